@@ -1,0 +1,1 @@
+"""Understands a change. Knows nothing of GitHub, the database or the queue."""

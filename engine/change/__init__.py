@@ -1,0 +1,1 @@
+"""Commits, ranges and the index, read from git as values."""

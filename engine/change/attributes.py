@@ -1,0 +1,48 @@
+"""The `linguist-*` attributes of paths, as a given revision states them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from engine.change.git import Repository, decode
+from engine.change.roles import LINGUIST_ATTRIBUTES
+
+_MAX_BYTES = 1 << 20
+
+
+def attribute_files(paths: Sequence[str]) -> list[str]:
+    """Every place where a .gitattributes file would apply to one of `paths`."""
+    folders = {folder for path in paths for folder in PurePosixPath(path).parents}
+    return sorted(str(folder / ".gitattributes") for folder in folders if "\n" not in str(folder))
+
+
+def linguist_attributes(
+    repository: Repository, revision: str, paths: Sequence[str]
+) -> dict[str, dict[str, bool]]:
+    """An empty `revision` stands for the index."""
+    prefix = f"{revision or ':0'}:"
+    found = repository.locate(prefix + path for path in attribute_files(paths))
+    files = {name.removeprefix(prefix): blob for name, (blob, size) in found.items() if size <= _MAX_BYTES}
+    if not any(b"linguist-" in data for data in repository.read_blobs(files.values()).values()):
+        return {}
+    fields = iter(_check(repository, files, paths))
+    attributes: dict[str, dict[str, bool]] = defaultdict(dict)
+    for path, name, value in zip(fields, fields, fields, strict=True):
+        if value != "unspecified":
+            attributes[path][name] = value not in ("unset", "false")
+    return attributes
+
+
+def _check(repository: Repository, files: dict[str, str], paths: Sequence[str]) -> list[str]:
+    # Before 2.40, git reads attributes only from a work tree or an index, so it gets a tiny index.
+    entries = "".join(f"100644 {blob}\t{path}\0" for path, blob in files.items())
+    git_folder = Path(decode(repository.run("rev-parse", "--absolute-git-dir")).removesuffix("\n"))
+    with TemporaryDirectory() as folder:
+        environment = {**repository.environment, "GIT_INDEX_FILE": f"{folder}/index"}
+        scratch = replace(repository, path=git_folder, environment=environment)
+        scratch.run("update-index", "-z", "--index-info", stdin=entries.encode())
+        names = "".join(f"{path}\0" for path in paths).encode()
+        output = scratch.run("check-attr", "--cached", "-z", "--stdin", *LINGUIST_ATTRIBUTES, stdin=names)
+    return decode(output).split("\0")[:-1]

@@ -1,0 +1,101 @@
+"""What a file is for, judged by its attributes, its path and its first lines."""
+
+import re
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import PurePosixPath
+
+
+class Role(StrEnum):
+    """In order of how much a file says about a change."""
+
+    SOURCE = "source"
+    TEST = "test"
+    BUILD = "build"
+    CONFIG = "config"
+    CI = "ci"
+    DOCS = "docs"
+    LOCK = "lock"
+    BINARY = "binary"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+
+_RANKS = {role: rank for rank, role in enumerate(Role)}
+
+LINGUIST_ATTRIBUTES = {
+    "linguist-vendored": Role.VENDORED,
+    "linguist-generated": Role.GENERATED,
+    "linguist-documentation": Role.DOCS,
+}
+
+# The first match wins.
+_PATH_PATTERNS = {
+    Role.VENDORED: r"""
+        (^|/)(node_modules|bower_components|third[-_]?party|3rdparty|_vendor|vendored|\.yarn|Godeps)/
+      | ^(?!.*(^|/)src/(main|test)/)(.*/)?vendor/""",
+    Role.LOCK: r"""
+        (^|/)( package-lock\.json | npm-shrinkwrap\.json | pnpm-lock\.yaml | packages\.lock\.json
+             | go\.(work\.)?sum | pylock\.([\w-]+\.)?toml | Package\.resolved | bun\.lockb )$
+      | \.(lock|lockfile)$""",
+    Role.GENERATED: r"""
+        \.min\.(js|css)$ | \.(js|css)\.map$ | \.pb(\.gw)?\.(go|cc|h)$ | _pb2(_grpc)?\.pyi?$
+      | \.(g|Designer|generated)\.\w+$ | (^|/)zz_generated[^/]*$ | (^|/)__generated__/
+      | ^dist/.*\.([cm]?js|css)$ | (^|/)(gradlew|mvnw)(\.bat|\.cmd)?$""",
+    Role.CI: r"""
+        ^\.github/(workflows|actions)/ | (^|/)\.(circleci|buildkite|ci|kokoro|semaphore|evergreen)/ | ^ci/
+      | (^|/)\.?(travis|gitlab-ci|appveyor|azure-pipelines[\w.-]*|cirrus|drone|codecov)\.ya?ml$
+      | (^|/)Jenkinsfile[^/]*$""",
+    Role.TEST: r"""
+        (^|/)((?i:tests?)|__tests__|__mocks__|__snapshots__|testdata|test[-_]data|e2e|fixtures)/
+      | (^|/)src/\w+Test/ | (^|/)src/(it|testFixtures)/ | (^|/)[\w.]+\.\w*(Tests?|Specs)/
+      | (^|/)(test_[^/]*\.(py|c|cc|cpp|sh)|conftest\.py|tests?\.(py|rs|js))$
+      | [-_.](tests?|spec|unittest|test-d)\.(go|py|rb|rs|c|cc|cpp|[cm]?[jt]sx?)$
+      | [a-z0-9](Tests?|TestCase|IT)\.(java|kt|scala|groovy|cs|php|swift)$""",
+    Role.BUILD: r"""
+        (^|/)( pom\.xml | build\.xml | gradle(-wrapper)?\.properties | [\w.-]*\.versions\.toml
+             | package\.json | pyproject\.toml | setup\.(py|cfg) | MANIFEST\.in | Pipfile | (nox|tox)(file\.py|\.ini)
+             | [\w.-]*(requirements|constraints)[\w.-]*\.(txt|in) | requirements/[\w.-]+\.(txt|in)
+             | go\.(mod|work) | Cargo\.toml | build\.rs | packages\.config | global\.json
+             | (GNU)?[Mm]akefile(\.\w+)? | CMakeLists\.txt | configure\.(ac|in) | meson\.build | [Jj]ustfile
+             | (BUILD|WORKSPACE|MODULE)(\.bazel)? | Dockerfile[\w.-]* | Gemfile | Rakefile | composer\.json
+             | (webpack|rollup|vite|babel)\.config\.\w+ | [Gg](runt|ulp)file\.\w+ )$
+      | \.(gradle|gradle\.kts|cmake|mk|m4|bzl|sbt|gemspec|csproj|fsproj|vbproj|vcxproj|props|targets|sln|nuspec)$""",
+    Role.DOCS: r"""
+        \.(?i:md|mdx|markdown|rst|adoc|asciidoc|rdoc|pod|texi)$ | ^(?i:docs?|documentation|man)/
+      | (^|/)(?i:readme|changelog|changes|history|news|licen[cs]e|copying|notice|authors|contributors
+                |contributing|release[-_]?notes|thanks)(-[A-Z]+)?(\.(txt|html|xml))?$
+      | (^|/)src/(site|changes)/ | (^|/)docs?/.*\.(txt|html|xml|svg)$""",
+    Role.CONFIG: r"""
+        \.(ya?ml|json[c5]?|toml|ini|cfg|conf|config|properties|xml|env|plist|editorconfig)$
+      | (^|/)(\.[^/]+|CODEOWNERS)$ | \.config\.[cm]?[jt]s$""",
+}
+_PATH_ROLES = {role: re.compile(pattern, re.VERBOSE) for role, pattern in _PATH_PATTERNS.items()}
+
+_GENERATED_HEADER = re.compile(
+    r"""^[ \t]*(//|\#|/?\*|<!--|--|;)[ \t*/!]*(
+          code\ generated\ .*do\ not\ edit | @generated\b | <auto-?generated
+        | (this\ (file|code)\ (is|was|has\ been)\ )(auto-?|automatically\ )generated
+        | .*\bgenerated\ (by|from|with)\ .*do\ not\ (edit|modify) )""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_HEADER_CHARACTERS = 1500
+
+
+def role_of(path: str, text: str = "", attributes: Mapping[str, bool] | None = None) -> Role:
+    """`attributes` holds the linguist attributes that are set or unset for the path; they overrule guesses."""
+    stated = {LINGUIST_ATTRIBUTES[name]: value for name, value in (attributes or {}).items()}
+    guesses = [role for role, pattern in _PATH_ROLES.items() if pattern.search(path)]
+    if Role.LOCK in guesses and Role.VENDORED not in guesses:
+        # Often marked as generated to fold its diff, but it still names the versions.
+        return Role.LOCK
+    if _GENERATED_HEADER.search(text, 0, _HEADER_CHARACTERS):
+        guesses.insert(0, Role.GENERATED)
+    if not guesses and PurePosixPath(path).suffix == ".txt":
+        guesses.append(Role.DOCS)
+    candidates = [role for role, value in stated.items() if value] + guesses
+    return next((role for role in candidates if stated.get(role, True)), Role.SOURCE)

@@ -1,0 +1,1 @@
+"""Maintenance types, and whether a message needs replacing."""

@@ -1,0 +1,1 @@
+"""What a change did, in statements that are true by construction."""

@@ -1,0 +1,1 @@
+"""Proposes subjects, checks them and chooses one."""

@@ -1,0 +1,1 @@
+"""C4MG, the graph-guided generator of Du et al. (2025)."""

@@ -1,0 +1,1 @@
+"""The dynamic control flow graph (DCFG) of a change."""

@@ -1,0 +1,1 @@
+"""One table of node kinds for each grammar."""

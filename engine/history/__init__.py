@@ -1,0 +1,1 @@
+"""A repository's earlier messages: related examples and conventions."""

@@ -1,0 +1,1 @@
+"""Mining, training and scoring."""
