@@ -1,0 +1,338 @@
+"""Replaces secrets with numbered placeholders, keeping every line and the syntax around them.
+
+The forms of tokens come from detect-secrets, whose patterns alone are used: nothing is verified with
+a service. This runs on every file, so each search starts from a literal, which `re` finds quickly.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from itertools import count, islice
+
+PLACEHOLDER = re.compile(r"MASKED_SECRET_\d+")
+
+_Span = tuple[int, int]
+
+# Tokens of known forms.
+
+_DETECTORS = {
+    "aws": "AWSKeyDetector",
+    "azure_storage_key": "AzureStorageKeyDetector",
+    "discord": "DiscordBotTokenDetector",
+    "github_token": "GitHubTokenDetector",
+    "gitlab_token": "GitLabTokenDetector",
+    "jwt": "JwtTokenDetector",
+    "mailchimp": "MailchimpDetector",
+    "openai": "OpenAIDetector",
+    "pypi_token": "PypiTokenDetector",
+    "sendgrid": "SendGridDetector",
+    "slack": "SlackDetector",
+    "square_oauth": "SquareOAuthDetector",
+    "stripe": "StripeDetector",
+    "telegram_token": "TelegramBotTokenDetector",
+    "twilio": "TwilioKeyDetector",
+}
+# Forms that detect-secrets 1.5 has no rule for.
+_NEWER_TOKENS = re.compile(
+    r"""github_pat_\w{22} | AIza[\w-]{35} | GOCSPX-[\w-]{24} | (?:npm|hf|whsec)_[A-Za-z0-9]{30}
+      | sk-(?:ant|proj|svcacct)-[\w-]{30} | [rs]k_test_[A-Za-z0-9]{24} | xapp-\d-[\w-]{20}""",
+    re.VERBOSE,
+)
+# Where one of those rules could match. Only then is detect-secrets imported, which is slow.
+_TOKEN_START = re.compile(
+    r"""gh[pousr]_ | github_pat_ | gl[a-z]{2,5}- | GR1348941 | A3T | ABIA | ACCA | AKIA | ASIA | AIza | GOCSPX-
+      | AccountKey= | eyJ[\w-]{8,2000}+={0,2}\. | pypi-Ag | SG\. | xox[a-z]- | xapp- | https://hooks\.slack
+      | sq0csp- | [rs]k_(?:live|test)_ | (?:npm|hf|whsec)_ | \b(?:sk- | (?:AC|SK)[a-z0-9]{32}
+      | [0-9a-z]{32}-us | \d{8,10}: | [MNO][\w-]{23,25}\.[\w-]{6}\.)""",
+    re.VERBOSE,
+)
+_TOKEN_END = re.compile(r"[\w-]*")
+_JWT_END = re.compile(r"[\w=-]*(?:\.[\w-]+){0,3}")
+_WORD_BYTES = bytes(ord("a") if re.match(rb"[\w+/-]", bytes([byte])) else ord("0") for byte in range(256))
+_LONG_WORD = b"a" * 20
+_LOOK_AROUND = 48  # The most by which a token's start precedes its first long word.
+_MAX_TOKEN = 4096
+_MAX_TRIES = 8
+
+# Private keys.
+
+_KEY_HEADER = re.compile(r"PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+")
+_KEY_PIECE = re.compile(r"(?P<end>-{4} ?END |Private-MAC)|\\+[nrt]|(?P<body>(?:[A-Za-z0-9+/]|\\/)+=*|=\w{4})")
+_KEY_TAIL_END = re.compile(r"""["'`]|\\+[nr]|[ \t]*(?:\n|$|-{4})""")
+_MAX_KEY_GAP = 200
+
+# Credentials in addresses, headers and assignments. These are matched against lower-cased text.
+
+_URL_PASSWORD = re.compile(r"""://[^\s:/@"'`<>]{0,200}+:(?P<value>[^\s/"'`<>]{1,300})@(?=[\w\[$%{])""")
+_URL_TOKEN = re.compile(r"://(?P<value>[\w-]{20,300}+)@")
+_HEADERS = [re.compile(rf"{scheme} (?P<value>[\w.+/~-]{{12,4096}}+=*)") for scheme in ("bearer", "basic")]
+_NAME_ENDINGS = (
+    "pass(?:w(?:or)?d|phrase)?",
+    "pwd",
+    "secret",
+    "token",
+    "key(?:_base)?",
+    "credentials?",
+    "auth",
+)
+_QUOTED = r"""(?P<quote>\"\"\"|\\?["'`])(?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,4096}+)(?P=quote)"""
+_ASSIGNED = rf"""
+    (?:_?\d{{1,2}}|_?value)?+(?![\w-])
+    (?: (?: \\?["']?\]? (?: \[\d{{0,4}}\] | \ string | :\ ?[&\w][\w\ '\[\]|?]{{0,30}}?(?=\ ?=) )?
+            [ \t]{{0,40}}+ (?: [!=]==? | =>? | :=? | \?= ) \s{{0,80}}+
+          | (?P<loose> \( | ["'],\ ? | [ \t]{{1,40}}+ ) | ["']\s{{1,80}}+value= )
+        (?:[bur@]|u8)?{_QUOTED}
+      | >(?:<!\[cdata\[)?(?P<element>[^<>\n]{{1,4096}}?)(?:\]\]>)?</
+      | (?P<sign> [ \t]{{0,40}}+[?:]?[=:][ \t]{{0,40}}+ | \  )(?P<bare>[^\s"'`]{{1,4096}}+) )"""
+_ASSIGNMENTS = [re.compile(f"(?:{ending}){_ASSIGNED}", re.VERBOSE) for ending in _NAME_ENDINGS]
+_NAME_START = re.compile(r"[\w.-]*$")
+_SURE_NAME = re.compile(
+    r"""(?: passw(?:or)?d | passphrase | secret | (?:[_.-]|db|store|key)(?:pass|pwd)
+          | (?:api|secret|access|private|signing|encryption|master|license|auth|account)[_.-]?key(?:_base)?
+          | (?:api|auth|access|refresh|bearer|bot|github|gh|npm|private)[_.-]?token )(?:_?\d+|_?value)?$""",
+    re.VERBOSE,
+)
+_PLAIN_TEXT_PATH = re.compile(
+    r"""(?: \.(?:ya?ml|properties|ini|cfg|cnf|conf|env|sh|bash|zsh|bat|cmd|mk|md|rst|adoc|txt)
+          | (?:^|/)(?:[^./]*|\.[^./]*|\.env\.[^/]*|Dockerfile[^/]*) )$""",
+    re.VERBOSE,
+)
+_NOT_A_SECRET = re.compile(
+    r"""\$[{(A-Za-z_]\w*(?:$|[^\w]) | \$[{(] | \$\d$ | [#%]?\{ | %[\w(]\w*(?:[%)]|$) | [<\[(] | @\w+@$ | [*&!][\w-]+$
+      | \W*$ | x+$ | \\[a-z0]$ | [\^~<>=v ]{0,3}\d+\.[\dx*] | \d{1,3}$ | \.{0,2}/[a-z_.-]+(?:/|$) | ~/ | --?[a-z-]+$
+      | [a-z][a-z+]{1,20}:(?://|[\w@*^~./-]*$) | [\w./-]{1,200}\.(?:pem|key|crt|jks|p12|json|txt|js|ts|ya?ml)$
+      | (?:true|false|null|nil|none|yes|no|on|off|undefined|required|optional|string|str|bool|boolean|inherit
+          |read|write|include|omit|latest|default|empty|redacted|hidden)\W?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_INTERPOLATION = re.compile(r"\$[{(]|\{[\w.{ ]*\}|\{\{|%s|MASKED_SECRET_\d")
+_NAMES_ITSELF = re.compile(r"pass(?:w|phrase|$)|pwd|secret|token|key|credential|auth", re.IGNORECASE)
+_EXPRESSION = re.compile(r"[A-Za-z_][\w.:]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]?$|\w+[,;)]$")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_MAX_REPEATS_SOUGHT = 64
+
+
+def mask_secrets(text: str) -> str:
+    """For prose: a commit message or a title."""
+    return _mask([text], plain_text=False)[0]
+
+
+def mask_versions(old: str, new: str, path: str) -> tuple[str, str]:
+    """A secret gets the same number wherever it is in either version, and no other secret gets that number."""
+    masked_old, masked_new = _mask([old, new], plain_text=bool(_PLAIN_TEXT_PATH.search(path)))
+    return masked_old, masked_new
+
+
+def _mask(texts: list[str], *, plain_text: bool) -> list[str]:
+    found = [_secrets(text, plain_text) if text else [] for text in texts]
+    if not any(found):
+        return texts
+    values = dict.fromkeys(text[a:b] for text, spans in zip(texts, found, strict=True) for a, b in spans)
+    distinctive = list(islice(filter(_is_distinctive, values), _MAX_REPEATS_SOUGHT))
+    taken = {name for text in texts for name in PLACEHOLDER.findall(text)}
+    unused = (name for number in count(1) if (name := f"MASKED_SECRET_{number}") not in taken)
+    names: dict[str, str] = {}
+    masked = []
+    for text, spans in zip(texts, found, strict=True):
+        pieces, position = [], 0
+        for start, end in _merged([*spans, *_repeats(text, distinctive)]):
+            value = text[start:end]
+            names[value] = names.get(value) or next(unused)
+            pieces += [text[position:start], names[value]]
+            position = end
+        masked.append("".join(pieces) + text[position:])
+    return masked
+
+
+def _secrets(text: str, plain_text: bool) -> list[_Span]:
+    # One byte a character, so that offsets carry over to `text`.
+    narrow = text.encode("ascii", errors="replace")
+    lowered = narrow.lower().decode()
+    return _merged(
+        [
+            *_tokens(text, narrow.translate(_WORD_BYTES)),
+            *_private_keys(text),
+            *_credentials(text, lowered),
+            *_assignments(text, lowered, plain_text),
+        ]
+    )
+
+
+def _merged(spans: list[_Span]) -> list[_Span]:
+    merged: list[_Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _repeats(text: str, values: list[str]) -> Iterator[_Span]:
+    """A secret stays one where nothing names it, as after its variable is renamed."""
+    for value in values:
+        start = text.find(value)
+        while start >= 0:
+            yield start, start + len(value)
+            start = text.find(value, start + len(value))
+
+
+@cache
+def _token_rules() -> list[re.Pattern[str]]:
+    detectors = (
+        getattr(import_module(f"detect_secrets.plugins.{module}"), name)
+        for module, name in _DETECTORS.items()
+    )
+    return [_NEWER_TOKENS, *(rule for detector in detectors for rule in detector.denylist)]
+
+
+def _tokens(text: str, shape: bytes) -> Iterator[_Span]:
+    """Every form holds a long word that is not a name, so only the surroundings of those are searched."""
+    end = 0
+    while (start := shape.find(_LONG_WORD, end)) >= 0:
+        end = shape.find(b"0", start)
+        end = len(shape) if end < 0 else end
+        word = text[start:end]
+        if word.isalpha() and not word.isupper() and "AIza" not in word and not _is_random(word):
+            continue
+        hints = _TOKEN_START.finditer(text, max(0, start - _LOOK_AROUND), end + 12)
+        for hint in islice(hints, _MAX_TRIES):
+            if span := _token_at(text, hint.start()):
+                yield span
+
+
+def _token_at(text: str, start: int) -> _Span | None:
+    for rule in _token_rules():
+        if match := rule.match(text, start, start + _MAX_TOKEN):
+            # The rules recognise a token, but often stop short of its end.
+            tail = (_JWT_END if match[0].startswith("eyJ") else _TOKEN_END).match(text, match.end() - 1)
+            end = max(match.end(), tail.end() if tail else 0)
+            return start + len("AccountKey=") * match[0].startswith("AccountKey="), end
+    return None
+
+
+def _private_keys(text: str) -> Iterator[_Span]:
+    if "PRIVATE KEY" not in text and "Private-Lines" not in text:
+        return
+    position = 0
+    while header := _KEY_HEADER.search(text, position):
+        closing = "END " in text[max(0, header.start() - 16) : header.start()]
+        body = [] if closing else list(_key_body(text, header.end()))
+        yield from body
+        position = body[-1][1] if body else header.end()
+
+
+def _key_body(text: str, start: int) -> Iterator[_Span]:
+    """The base64 that follows a header, whatever quotes, escapes or comment marks are between its lines."""
+    last = start
+    for piece in _KEY_PIECE.finditer(text, start):
+        if piece["end"] or piece.start() - last > _MAX_KEY_GAP:
+            return
+        body = piece["body"] or ""
+        short_line = (
+            last > start
+            and len(body.strip("+/")) > 1
+            and _KEY_TAIL_END.match(text, piece.end())
+            and (text[piece.start() - 1] in "\n\"'`" or not text[last : piece.start()].strip("\\nrt \n#*"))
+        )
+        if short_line or len(body) >= 40 or (len(body) >= 16 and _is_random(body)):
+            yield piece.span()
+            last = piece.end()
+
+
+def _credentials(text: str, lowered: str) -> Iterator[_Span]:
+    for match in _URL_PASSWORD.finditer(lowered):
+        if not _is_reference(text[slice(*match.span("value"))]):
+            yield match.span("value")
+    for pattern in (_URL_TOKEN, *_HEADERS):
+        for match in pattern.finditer(lowered):
+            if _is_random(text[slice(*match.span("value"))]):
+                yield match.span("value")
+
+
+def _assignments(text: str, lowered: str, plain_text: bool) -> Iterator[_Span]:
+    for pattern in _ASSIGNMENTS:
+        position = 0
+        while match := pattern.search(lowered, position):
+            span = _assigned_secret(text, match, plain_text)
+            if span:
+                yield span
+            # A harmless value may hold another assignment, as a query string does.
+            position = span[1] if span else match.start() + 1
+
+
+def _assigned_secret(text: str, match: re.Match[str], plain_text: bool) -> _Span | None:
+    if match["bare"]:
+        return _bare_secret(text, match, plain_text)
+    start, end = match.span("quoted" if match["quoted"] else "element")
+    value, name = text[start:end], _name(match)
+    if match["loose"] and not (name.startswith(("set", "with", "--")) or match["loose"] == "("):
+        return (start, end) if _is_distinctive(value) and _is_secret(name, value) else None
+    return (start, end) if _is_secret(name, value) else None
+
+
+def _bare_secret(text: str, match: re.Match[str], plain_text: bool) -> _Span | None:
+    """Outside plain text, an unquoted value is code unless it sits tight in `name=value` or looks random."""
+    start, sign = match.start("bare"), match["sign"]
+    if sign == " " and "--" not in match.string[max(0, match.start() - 20) : match.start()]:
+        return None
+    name = _name(match)
+    value = text[start : match.end("bare")]
+    before = text[max(0, match.start() - len(name) - 1) : match.start()]
+    if not plain_text or re.search(r"[?&;]", before):
+        value = re.split(r"[&;,)\]}<\\]", value, maxsplit=1)[0]
+    if not value or _EXPRESSION.match(value) or (sign == " " and not name.startswith("--")):
+        return None
+    span = start, start + len(value)
+    if not plain_text:
+        literal = _is_random(value) or (_is_distinctive(value) and not value.isidentifier())
+        tight = sign in ("=", " ") and _is_distinctive(value)
+        return span if (literal or tight) and not value[:2] == "0x" and _is_secret(name, value) else None
+    follows = text[span[1] : span[1] + 2]
+    # Words after it make it a sentence: "password: the one to sign in with".
+    if value.isalpha() and sign != "=" and follows[:1] == " " and follows[1:].isalnum():
+        return None
+    return span if _is_secret(name, value) else None
+
+
+def _name(match: re.Match[str]) -> str:
+    lowered, at = match.string, match.start()
+    before = _NAME_START.search(lowered[max(0, at - 30) : at].rpartition("\n")[2])
+    rest = _TOKEN_END.match(lowered, at)
+    return (before[0] if before else "") + (rest[0] if rest else "")
+
+
+def _is_secret(name: str, value: str) -> bool:
+    """The less sure the name, the more the value has to look like a secret."""
+    if _is_reference(value):
+        return False
+    if not _SURE_NAME.search(name):
+        likely = name.endswith(("token", "pass", "pwd", "credential", "credentials"))
+        return " " not in value and (_is_random(value) or (likely and _is_distinctive(value)))
+    if not any(map(str.isdigit, value)) and _NAMES_ITSELF.search(value) and not _is_random(value):
+        # The name of a field or a setting, or a label.
+        return not re.fullmatch(r"[\w.:/-]+|.* .*", value)
+    sentence = " " in value and (not value[0].islower() or not value[-1].isalnum())
+    return len(value) > 2 and not sentence and (value.isascii() or _is_distinctive(value))
+
+
+def _is_reference(value: str) -> bool:
+    return bool(_NOT_A_SECRET.match(value) or _INTERPOLATION.search(value))
+
+
+def _is_distinctive(value: str) -> bool:
+    """Whether it is unlikely to be an ordinary word, name or number."""
+    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return (len(value) >= 7 and mixed and " " not in value) or _is_random(value)
+
+
+def _is_random(value: str) -> bool:
+    """Names change between digits, capitals and small letters once a word; random text does so constantly."""
+    if len(value) < 16:
+        return False
+    sample = value[:64]
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", sample)
+    chopped = len(pieces) >= 6 and sum(map(len, pieces)) < 3.2 * len(pieces)
+    unbroken = max(map(len, re.split(r"[^A-Za-z0-9+/]", sample))) >= 12
+    return (chopped and unbroken) or bool(_UUID.fullmatch(value))
