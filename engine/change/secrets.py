@@ -5,14 +5,25 @@ a service. This runs on every file, so each search starts from a literal, which 
 """
 
 import re
+import string
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cache
 from importlib import import_module
-from itertools import count, islice
+from itertools import chain, count, islice
 
 PLACEHOLDER = re.compile(r"MASKED_SECRET_\d+")
 
 _Span = tuple[int, int]
+
+
+class _Syntax(Enum):
+    """Decides what a value without quotes can be."""
+
+    CODE = auto()
+    SETTINGS = auto()
+    PROSE = auto()
+
 
 # Tokens of known forms.
 
@@ -51,6 +62,7 @@ _TOKEN_END = re.compile(r"[\w-]*")
 _JWT_END = re.compile(r"[\w=-]*(?:\.[\w-]+){0,3}")
 _WORD_BYTES = bytes(ord("a") if re.match(rb"[\w+/-]", bytes([byte])) else ord("0") for byte in range(256))
 _LONG_WORD = b"a" * 20
+_LONG_NAME = re.compile(r"(?:[A-Z]?[a-z]{2,14}+(?![a-z])[_/-]*+|[A-Z]{2,14}+(?:_|$))++")
 _LOOK_AROUND = 48  # The most by which a token's start precedes its first long word.
 _MAX_TOKEN = 4096
 _MAX_TRIES = 8
@@ -76,6 +88,8 @@ _NAME_ENDINGS = (
     "credentials?",
     "auth",
 )
+_MAX_JUDGED = 128  # A longer value without quotes is judged by its start, and masked whole.
+_BARE_END = re.compile(r"""[^\s"'`&;,<\\]*""")
 _QUOTED = r"""(?P<quote>\"\"\"|\\?["'`])(?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,4096}+)(?P=quote)"""
 _ASSIGNED = rf"""
     (?:_?\d{{1,2}}|_?value)?+(?![\w-])
@@ -83,17 +97,25 @@ _ASSIGNED = rf"""
             [ \t]{{0,40}}+ (?: [!=]==? | =>? | :=? | \?= ) \s{{0,80}}+
           | (?P<loose> \( | ["'],\ ? | [ \t]{{1,40}}+ ) | ["']\s{{1,80}}+value= )
         (?:[bur@]|u8)?{_QUOTED}
+      | ["']?\n[ ]{{0,40}}+value:\ ["']?(?P<listed>[^\s"']{{1,4096}}+)
       | >(?:<!\[cdata\[)?(?P<element>[^<>\n]{{1,4096}}?)(?:\]\]>)?</
-      | (?P<sign> [ \t]{{0,40}}+[?:]?[=:][ \t]{{0,40}}+ | \  )(?P<bare>[^\s"'`]{{1,4096}}+) )"""
+      | (?P<sign> [ \t]{{0,40}}+[?:]?[=:][ \t]{{0,40}}+ | \  )(?P<bare>[^\s"'`]{{1,{_MAX_JUDGED}}}+) )"""
 _ASSIGNMENTS = [re.compile(f"(?:{ending}){_ASSIGNED}", re.VERBOSE) for ending in _NAME_ENDINGS]
-_NAME_START = re.compile(r"[\w.-]*$")
+_NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
+_SETTER = re.compile(r"(?:^|\.)(?:(?:set|with)\w*|password|secret|token|api_?key)$")
+_PUBLIC_NAME = re.compile(r"public|pub_?key|nopasswd|bypass")
+# What `"password: " + mask("` seems to assign.
+_BETWEEN_STRINGS = re.compile(r"\s*[+,)%<.].*[+(,\[<.]\s*")
+_VALUE_END = re.compile(r"[&;,)\]}<\\]")
+_COMMENT = re.compile(r"//|/\*|^\s*\*|#|<!--")
+_EXPORT = re.compile(r"(?:\s*export )?[A-Z][A-Z0-9_]*")
 _SURE_NAME = re.compile(
     r"""(?: passw(?:or)?d | passphrase | secret | (?:[_.-]|db|store|key)(?:pass|pwd)
           | (?:api|secret|access|private|signing|encryption|master|license|auth|account)[_.-]?key(?:_base)?
           | (?:api|auth|access|refresh|bearer|bot|github|gh|npm|private)[_.-]?token )(?:_?\d+|_?value)?$""",
     re.VERBOSE,
 )
-_PLAIN_TEXT_PATH = re.compile(
+_SETTINGS_PATH = re.compile(
     r"""(?: \.(?:ya?ml|properties|ini|cfg|cnf|conf|env|sh|bash|zsh|bat|cmd|mk|md|rst|adoc|txt)
           | (?:^|/)(?:[^./]*|\.[^./]*|\.env\.[^/]*|Dockerfile[^/]*) )$""",
     re.VERBOSE,
@@ -108,35 +130,35 @@ _NOT_A_SECRET = re.compile(
 )
 _INTERPOLATION = re.compile(r"\$[{(]|\{[\w.{ ]*\}|\{\{|%s|MASKED_SECRET_\d")
 _NAMES_ITSELF = re.compile(r"pass(?:w|phrase|$)|pwd|secret|token|key|credential|auth", re.IGNORECASE)
-_EXPRESSION = re.compile(r"[A-Za-z_][\w.:]*[(\[]|[A-Za-z_]+(?:\.[A-Za-z_]+)+[,;)]?$|\w+[,;)]$")
+_EXPRESSION = re.compile(r"[A-Za-z_][\w.:]*(?:[(\[]|::)|[a-z_]+(?:\.[A-Za-z_]\w*)+;?$|[A-Za-z_]+[;)]$")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _MAX_REPEATS_SOUGHT = 64
 
 
 def mask_secrets(text: str) -> str:
     """For prose: a commit message or a title."""
-    return _mask([text], plain_text=False)[0]
+    return _mask([text], _Syntax.PROSE)[0]
 
 
 def mask_versions(old: str, new: str, path: str) -> tuple[str, str]:
     """A secret gets the same number wherever it is in either version, and no other secret gets that number."""
-    masked_old, masked_new = _mask([old, new], plain_text=bool(_PLAIN_TEXT_PATH.search(path)))
+    syntax = _Syntax.SETTINGS if _SETTINGS_PATH.search(path) else _Syntax.CODE
+    masked_old, masked_new = _mask([old, new], syntax)
     return masked_old, masked_new
 
 
-def _mask(texts: list[str], *, plain_text: bool) -> list[str]:
-    found = [_secrets(text, plain_text) if text else [] for text in texts]
+def _mask(texts: list[str], syntax: _Syntax) -> list[str]:
+    found = [_secrets(text, syntax) if text else [] for text in texts]
     if not any(found):
         return texts
-    values = dict.fromkeys(text[a:b] for text, spans in zip(texts, found, strict=True) for a, b in spans)
-    distinctive = list(islice(filter(_is_distinctive, values), _MAX_REPEATS_SOUGHT))
+    values = [dict.fromkeys(text[a:b] for a, b in spans) for text, spans in zip(texts, found, strict=True)]
     taken = {name for text in texts for name in PLACEHOLDER.findall(text)}
     unused = (name for number in count(1) if (name := f"MASKED_SECRET_{number}") not in taken)
     names: dict[str, str] = {}
     masked = []
     for text, spans in zip(texts, found, strict=True):
         pieces, position = [], 0
-        for start, end in _merged([*spans, *_repeats(text, distinctive)]):
+        for start, end in _merged([*spans, *_repeats(text, values)]):
             value = text[start:end]
             names[value] = names.get(value) or next(unused)
             pieces += [text[position:start], names[value]]
@@ -145,7 +167,7 @@ def _mask(texts: list[str], *, plain_text: bool) -> list[str]:
     return masked
 
 
-def _secrets(text: str, plain_text: bool) -> list[_Span]:
+def _secrets(text: str, syntax: _Syntax) -> list[_Span]:
     # One byte a character, so that offsets carry over to `text`.
     narrow = text.encode("ascii", errors="replace")
     lowered = narrow.lower().decode()
@@ -154,7 +176,7 @@ def _secrets(text: str, plain_text: bool) -> list[_Span]:
             *_tokens(text, narrow.translate(_WORD_BYTES)),
             *_private_keys(text),
             *_credentials(text, lowered),
-            *_assignments(text, lowered, plain_text),
+            *_assignments(text, lowered, syntax),
         ]
     )
 
@@ -169,13 +191,20 @@ def _merged(spans: list[_Span]) -> list[_Span]:
     return merged
 
 
-def _repeats(text: str, values: list[str]) -> Iterator[_Span]:
+def _repeats(text: str, values: list[dict[str, None]]) -> Iterator[_Span]:
     """A secret stays one where nothing names it, as after its variable is renamed."""
-    for value in values:
-        start = text.find(value)
-        while start >= 0:
-            yield start, start + len(value)
-            start = text.find(value, start + len(value))
+    for value in islice(dict.fromkeys(chain(*values)), _MAX_REPEATS_SOUGHT):
+        if len(value) >= 8 and _is_distinctive(value):
+            quotes = [""]
+        elif len(value) >= 6 and not all(value in version for version in values):
+            quotes = ['"', "'"]
+        else:
+            continue
+        for quote in quotes:
+            start = 0
+            while (start := text.find(quote + value + quote, start)) >= 0:
+                start += len(quote + value)
+                yield start - len(value), start
 
 
 @cache
@@ -188,18 +217,17 @@ def _token_rules() -> list[re.Pattern[str]]:
 
 
 def _tokens(text: str, shape: bytes) -> Iterator[_Span]:
-    """Every form holds a long word that is not a name, so only the surroundings of those are searched."""
+    """Every form holds a long word, so only the surroundings of those are searched."""
     end = 0
     while (start := shape.find(_LONG_WORD, end)) >= 0:
         end = shape.find(b"0", start)
         end = len(shape) if end < 0 else end
         word = text[start:end]
-        if word.isalpha() and not word.isupper() and "AIza" not in word and not _is_random(word):
+        # A name in camel case or snake case, as most long words are.
+        if _LONG_NAME.fullmatch(word):
             continue
         hints = _TOKEN_START.finditer(text, max(0, start - _LOOK_AROUND), end + 12)
-        for hint in islice(hints, _MAX_TRIES):
-            if span := _token_at(text, hint.start()):
-                yield span
+        yield from filter(None, (_token_at(text, hint.start()) for hint in islice(hints, _MAX_TRIES)))
 
 
 def _token_at(text: str, start: int) -> _Span | None:
@@ -251,65 +279,77 @@ def _credentials(text: str, lowered: str) -> Iterator[_Span]:
                 yield match.span("value")
 
 
-def _assignments(text: str, lowered: str, plain_text: bool) -> Iterator[_Span]:
+def _assignments(text: str, lowered: str, syntax: _Syntax) -> Iterator[_Span]:
     for pattern in _ASSIGNMENTS:
         position = 0
         while match := pattern.search(lowered, position):
-            span = _assigned_secret(text, match, plain_text)
+            span = _assigned_secret(text, match, syntax)
             if span:
                 yield span
             # A harmless value may hold another assignment, as a query string does.
             position = span[1] if span else match.start() + 1
 
 
-def _assigned_secret(text: str, match: re.Match[str], plain_text: bool) -> _Span | None:
+def _assigned_secret(text: str, match: re.Match[str], syntax: _Syntax) -> _Span | None:
     if match["bare"]:
-        return _bare_secret(text, match, plain_text)
-    start, end = match.span("quoted" if match["quoted"] else "element")
+        return _bare_secret(text, match, syntax)
+    start, end = match.span(match.lastgroup or 0)
     value, name = text[start:end], _name(match)
-    if match["loose"] and not (name.startswith(("set", "with", "--")) or match["loose"] == "("):
-        return (start, end) if _is_distinctive(value) and _is_secret(name, value) else None
+    if _BETWEEN_STRINGS.fullmatch(value) or (match["loose"] == "(" and not _SETTER.search(name)):
+        return None
+    # After only a space or a comma, the string may have nothing to do with the name.
+    if match["loose"] and match["loose"] != "(" and not (name.startswith("--") or _is_distinctive(value)):
+        return None
     return (start, end) if _is_secret(name, value) else None
 
 
-def _bare_secret(text: str, match: re.Match[str], plain_text: bool) -> _Span | None:
-    """Outside plain text, an unquoted value is code unless it sits tight in `name=value` or looks random."""
+def _bare_secret(text: str, match: re.Match[str], syntax: _Syntax) -> _Span | None:
     start, sign = match.start("bare"), match["sign"]
-    if sign == " " and "--" not in match.string[max(0, match.start() - 20) : match.start()]:
+    if sign == " " and "--" not in match.string[max(0, match.start() - 30) : match.start()]:
         return None
-    name = _name(match)
-    value = text[start : match.end("bare")]
-    before = text[max(0, match.start() - len(name) - 1) : match.start()]
-    if not plain_text or re.search(r"[?&;]", before):
-        value = re.split(r"[&;,)\]}<\\]", value, maxsplit=1)[0]
-    if not value or _EXPRESSION.match(value) or (sign == " " and not name.startswith("--")):
+    before = text[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
+    if syntax is _Syntax.CODE and not _is_in_text(before, sign):
         return None
-    span = start, start + len(value)
-    if not plain_text:
-        literal = _is_random(value) or (_is_distinctive(value) and not value.isidentifier())
-        tight = sign in ("=", " ") and _is_distinctive(value)
-        return span if (literal or tight) and not value[:2] == "0x" and _is_secret(name, value) else None
-    follows = text[span[1] : span[1] + 2]
-    # Words after it make it a sentence: "password: the one to sign in with".
-    if value.isalpha() and sign != "=" and follows[:1] == " " and follows[1:].isalnum():
+    name, value = _name(match), text[start : match.end("bare")]
+    in_address = before.rstrip(_NAME_CHARACTERS).endswith(("?", "&", ";", "{"))
+    if syntax is not _Syntax.SETTINGS or in_address:
+        value = _VALUE_END.split(value, maxsplit=1)[0]
+    value = value.rstrip(",]}")
+    end = start + len(value)
+    if _EXPRESSION.match(value) or (sign == " " and not name.startswith("--")):
         return None
-    return span if _is_secret(name, value) else None
+    if syntax is _Syntax.SETTINGS:
+        # Words after it make it a sentence: "password: the one to sign in with".
+        literal = sign == "=" or not value.isalpha() or not re.match(r" \w", text[end : end + 2])
+    else:
+        literal = _is_distinctive(value) or in_address or (sign == "=" and syntax is _Syntax.PROSE)
+    if not (literal and _is_secret(name, value)):
+        return None
+    rest = _BARE_END.match(text, end) if len(value) == _MAX_JUDGED else None
+    return start, rest.end() if rest else end
+
+
+def _is_in_text(before: str, sign: str) -> bool:
+    """Whether a line of code is, by this point, inside a string, a comment or an embedded .env file."""
+    quoted = any(before.count(quote) % 2 for quote in "\"'`")
+    return quoted or bool(_COMMENT.search(before)) or (sign == "=" and bool(_EXPORT.fullmatch(before)))
 
 
 def _name(match: re.Match[str]) -> str:
     lowered, at = match.string, match.start()
-    before = _NAME_START.search(lowered[max(0, at - 30) : at].rpartition("\n")[2])
+    before = lowered[max(0, at - 40) : at]
     rest = _TOKEN_END.match(lowered, at)
-    return (before[0] if before else "") + (rest[0] if rest else "")
+    return before[len(before.rstrip(_NAME_CHARACTERS)) :] + (rest[0] if rest else "")
 
 
 def _is_secret(name: str, value: str) -> bool:
     """The less sure the name, the more the value has to look like a secret."""
-    if _is_reference(value):
+    if _is_reference(value) or _PUBLIC_NAME.search(name):
         return False
     if not _SURE_NAME.search(name):
         likely = name.endswith(("token", "pass", "pwd", "credential", "credentials"))
-        return " " not in value and (_is_random(value) or (likely and _is_distinctive(value)))
+        named = " " in value or value.count(":") > 1 or (value.count("-") > 2 and _NAMES_ITSELF.search(value))
+        return not named and (_is_random(value) or (likely and _is_distinctive(value)))
     if not any(map(str.isdigit, value)) and _NAMES_ITSELF.search(value) and not _is_random(value):
         # The name of a field or a setting, or a label.
         return not re.fullmatch(r"[\w.:/-]+|.* .*", value)

@@ -27,11 +27,11 @@ _REFERENCE = rf"(?:{_KEY}|{_NUMBER}|{_URL}|\b(?i:issue|bug|pr|ticket|bz)[ -]?\#?
 _REFERENCES = rf"{_REFERENCE}(?:(?:[,/&\ ]{{1,3}}|\ and\ ){_REFERENCE}){{0,20}}"
 _CLOSING = r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|re|relate[sd](?:\ to)?|part\ of):?\ ?)"
 _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d\u2190-\u2bff\U0001f000-\U0001faff]*"
-_NAME = r"[\w./*@$+{}`-]{1,60}"
+_NAME = r"[\w./*@$+{}`-]{1,60}(?: \d\.[\d.]{1,5})?"
 
 _TICKET = re.compile(_KEY)
 _PREFIXES = {
-    "gitmoji": re.compile(rf"(?P<name>:[a-z0-9_+-]{{2,40}}:|{_EMOJI}) ?"),
+    "gitmoji": re.compile(rf"(?P<name>:[a-z0-9_+-]{{2,40}}:|{_EMOJI}) ?(?:\([\w/-]{{1,40}}\):? )?"),
     "reference": re.compile(
         rf"[\[(]{_CLOSING}?{_REFERENCES}[\])]\ ?[:|\u2013\u2014-]?\ ?"
         rf"|{_CLOSING}{_REFERENCES}(?:\ ?[:|,.\u2013\u2014-]\ |\ (?=[A-Z]))"
@@ -42,7 +42,9 @@ _PREFIXES = {
         rf"(?P<name>{'|'.join(_TYPE_SPELLINGS)}) ?(?:\((?P<scope>[^()]{{0,80}})\))?(?P<breaking>!)? ?:(?!:) ?",
         re.IGNORECASE,
     ),
-    "component": re.compile(rf"(?P<name>{_NAME}(?:, ?{_NAME}){{0,8}})(?:\([^()]{{1,60}}\))?!?: "),
+    "component": re.compile(
+        rf"(?P<name>BREAKING CHANGE|{_NAME}(?:, ?{_NAME}){{0,8}})(?:\([^()]{{1,60}}\))?!?: "
+    ),
 }
 _ASIDES = re.compile(
     rf"""\ ?[\[(]{_CLOSING}?{_REFERENCES}[\])]

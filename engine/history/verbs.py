@@ -20,25 +20,33 @@ def _words(text: str) -> frozenset[str]:
 
 # Regular verbs that the dictionary lacks.
 _SOFTWARE_VERBS = _words(
-    """backport benchmark blacklist bootstrap bump cache cleanup configure debounce debug decouple dedupe
-    deduplicate deflake deprecate deserialize disallow downgrade fixup hardcode initialise initialize inline
-    instantiate lint memoize minify mock modularize namespace optimise parallelize parameterize parametrize
-    polyfill preallocate precompute prefetch prefix preload prepend rebase refactor reformat reimplement
-    relocate rename rollback sanitize serialize setup stub symlink sync template tokenize tweak
-    unify uninstall unmarshal unregister upload vendor whitelist workaround"""
+    """backport benchmark blacklist bootstrap bump cache cherry-pick cleanup configure debounce debug
+    decouple dedupe deduplicate deflake deprecate deserialize disallow downgrade fixup hardcode init
+    initialise initialize inline instantiate lint memoize minify mock modularize namespace optimise
+    parallelize parameterize parametrize polyfill preallocate precompute prefetch prefix preload prep
+    prepend rebase refactor reformat reimplement relocate rename rollback sanitize serialize setup stub
+    symlink sync template tokenize transpile tweak type-annotate unify uninstall unmarshal unregister upload
+    vendor whitelist workaround"""
 )
-_DOUBLING = _words("bootstrap debug reformat stub")
+_DOUBLING = _words("bootstrap debug prep reformat stub")
 # Two words run together, which have no other tense.
 _COMPOUNDS = _words("cleanup fixup rollback setup workaround")
 # Verbs to the dictionary, but at the start of a subject nearly always something else.
 _SELDOM_VERBS = _words(
-    """be better broken bug can class code data doc error exception existing feature field file following
-    further have issue last long master may method missing must number object option page people pending
-    please quick remaining should slight source still string type unit value version well will"""
+    """assort be better broken bug can class code command core crash data deadlock doc early error exception
+    existing feature field file following full further have initial invalid issue last line long master may
+    method minor missing must null number object option page pending people please pre-commit quick race
+    remaining resource shell should single slight source spark stable still string thank type unit value
+    version well will window wrong"""
 )
 # Followed by "for", these are nouns: "Fix for the crash", but "Check for null".
 _ALSO_NOUNS = _words("change cleanup fix patch support test tweak update workaround")
 _PREPOSITIONS = _words("about after and around for from in of on to with")
+# New verbs are coined with these endings all the time: "constify", "canonicalize".
+_COINED_ENDINGS = dict.fromkeys(("ize", "izes", "ized", "izing"), "ize") | dict.fromkeys(
+    ("ify", "ifies", "ified", "ifying"), "ify"
+)
+_COINED = re.compile(rf"^([a-z]{{3,}}[^s]|[a-z]{{3,}}s(?=if))({'|'.join(_COINED_ENDINGS)})$")
 _OPENING = re.compile(r"([A-Za-z]{2,24}(?:-[A-Za-z]{2,24})?)(?=$|,? )")
 _NEGATION = re.compile(r"(?:don['\u2019]?t|do not|never|always|only|also) (?=\w)", re.IGNORECASE)
 _ADVERB = re.compile(r"([A-Za-z]{3,20}ly) (?=\w)")
@@ -54,7 +62,7 @@ def imperative(subject: str) -> str | None:
     if opening is None:
         return None
     verb, _, tail = opening
-    text = lead.lower() + verb + tail
+    text = lead.lower().replace("dont", "don't") + verb + tail
     return text[0].upper() + text[1:]
 
 
@@ -129,7 +137,8 @@ def _lemmas(word: str) -> list[str]:
 
     software = [verb for verb in _SOFTWARE_VERBS if any(word == _regular(verb, tense) for tense in Tense)]
     known = lemminflect.getAllLemmas(word, upos="VERB").get("VERB", ())
-    return software or sorted(known, key=lambda verb: verb != word)
+    coined = [stem + _COINED_ENDINGS[ending] for stem, ending in _COINED.findall(word)]
+    return software or sorted(known, key=lambda verb: verb != word) or coined
 
 
 def _form(verb: str, tense: Tense) -> str:
