@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -25,7 +26,7 @@ def linguist_attributes(
     prefix = f"{revision or ':0'}:"
     found = repository.locate(prefix + path for path in attribute_files(paths))
     files = {name.removeprefix(prefix): blob for name, (blob, size) in found.items() if size <= _MAX_BYTES}
-    if not any(b"linguist-" in data for data in repository.read_blobs(files.values()).values()):
+    if not any(_mentions_linguist(repository, blob) for blob in files.values()):
         return {}
     fields = iter(_check(repository, files, paths))
     attributes: dict[str, dict[str, bool]] = defaultdict(dict)
@@ -33,6 +34,11 @@ def linguist_attributes(
         if value != "unspecified":
             attributes[path][name] = value not in ("unset", "false")
     return attributes
+
+
+@lru_cache(maxsize=256)
+def _mentions_linguist(repository: Repository, blob: str) -> bool:
+    return b"linguist-" in repository.read_blobs([blob])[blob]
 
 
 def _check(repository: Repository, files: dict[str, str], paths: Sequence[str]) -> list[str]:
