@@ -1,0 +1,95 @@
+"""From the classifier's probabilities to the labels and the Conventional Commits type."""
+
+import re
+
+from engine.change.roles import Role
+from engine.history.subject import parse_subject
+from engine.report import MAINTENANCE_TYPES, Classification
+
+DEFAULT_THRESHOLD = 0.7
+_SECOND_LABEL_THRESHOLD = 0.9
+_STATED_PROBABILITY = 0.95
+
+_LABEL_OF = {"fix": "corrective", "feat": "adaptive"} | dict.fromkeys(
+    ("refactor", "perf", "docs", "test", "style"), "perfective"
+)
+# Upkeep is neither a fix nor a feature, and is perfective only when the classifier says so.
+_UPKEEP = ("build", "ci", "chore")
+# When no source file changed, the first of these that did names the change.
+_TYPE_OF_ROLE = {Role.BUILD: "build", Role.TEST: "test", Role.CI: "ci", Role.LOCK: "build", Role.DOCS: "docs"}
+# The kinds of perfective change that a subject can tell from a refactoring, with a role that each needs.
+_PERFECTIVE_KINDS = (
+    (
+        "docs",
+        None,
+        r"(java|js|rust|go)?docs?|docstrings?|documentation|document|comments?|readme|typos?|spelling",
+    ),
+    ("perf", None, r"perf|performance|faster|speed(s|ed)? ?up|optimi[sz](e[sd]?|ations?)"),
+    (
+        "style",
+        None,
+        r"(re)?formatting|reformat(ted)?|whitespace|indentation|(code|coding) style|lint|checkstyle",
+    ),
+    ("test", Role.TEST, r"tests?|coverage"),
+    ("ci", Role.CI, r"ci"),
+    ("build", Role.BUILD, r"bump|upgrade|dependenc(y|ies)"),
+)
+
+
+def decide(
+    types: dict[str, float],
+    message: str,
+    roles: frozenset[Role] = frozenset(),
+    threshold: float = DEFAULT_THRESHOLD,
+) -> Classification:
+    """The author's prefix comes first, then the roles of the changed files (if known), then `types`."""
+    subject = parse_subject(message)
+    known = subject.conventional_type or _type_of_files(roles)
+    if known in _LABEL_OF:
+        return Classification(_settled(types, _LABEL_OF[known]), (_LABEL_OF[known],), known)
+    labels = _sure(types, threshold)
+    if known:
+        kept = tuple(label for label in labels if label == "perfective" and known in _UPKEEP)
+        return Classification(dict(types), kept, known if known in _UPKEEP else "chore")
+    return Classification(dict(types), labels, _likeliest_type(types, subject.bare, roles))
+
+
+def _type_of_files(roles: frozenset[Role]) -> str | None:
+    if Role.SOURCE in roles:
+        return None
+    if Role.CONFIG in roles and not roles & {Role.BUILD, Role.TEST, Role.CI}:
+        return None  # Settings and resources can hold a fix or a feature.
+    return next((name for role, name in _TYPE_OF_ROLE.items() if role in roles), None)
+
+
+def _settled(types: dict[str, float], label: str) -> dict[str, float]:
+    """Brings the probabilities into line with what is known, so that they never contradict the label."""
+    return {
+        name: max(value, _STATED_PROBABILITY)
+        if name == label
+        else min(value, round(1 - _STATED_PROBABILITY, 2))
+        for name, value in types.items()
+    }
+
+
+def _ranked(types: dict[str, float]) -> list[str]:
+    return sorted(MAINTENANCE_TYPES, key=lambda name: -types[name])
+
+
+def _sure(types: dict[str, float], threshold: float) -> tuple[str, ...]:
+    first, second, _ = _ranked(types)
+    if types[second] >= max(threshold, _SECOND_LABEL_THRESHOLD):
+        return first, second
+    return (first,) if types[first] >= threshold else ()
+
+
+def _likeliest_type(types: dict[str, float], subject: str, roles: frozenset[Role]) -> str:
+    likeliest = _ranked(types)[0]
+    if types[likeliest] < 0.5:
+        return "chore"
+    if likeliest != "perfective":
+        return "fix" if likeliest == "corrective" else "feat"
+    for name, role, words in _PERFECTIVE_KINDS:
+        if (role is None or not roles or role in roles) and re.search(rf"\b({words})\b", subject.lower()):
+            return name
+    return "refactor" if not roles or Role.SOURCE in roles else "chore"
