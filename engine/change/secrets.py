@@ -52,10 +52,10 @@ _NEWER_TOKENS = re.compile(
 )
 # Where one of those rules could match. Only then is detect-secrets imported, which is slow.
 _TOKEN_START = re.compile(
-    r"""gh[pousr]_ | github_pat_ | gl[a-z]{2,5}- | GR1348941 | A3T | ABIA | ACCA | AKIA | ASIA | AIza | GOCSPX-
-      | AccountKey= | eyJ[\w-]{8,2000}+={0,2}\. | pypi-Ag | SG\. | xox[a-z]- | xapp- | https://hooks\.slack
-      | sq0csp- | [rs]k_(?:live|test)_ | (?:npm|hf|whsec)_ | \b(?:sk- | (?:AC|SK)[a-z0-9]{32}
-      | [0-9a-z]{32}-us | \d{8,10}: | [MNO][\w-]{23,25}\.[\w-]{6}\.)""",
+    r"""gh[pousr]_ | github_pat_ | gl[a-z]{2,5}- | GR1348941 | A3T | ABIA | ACCA | AKIA | ASIA | AIza
+      | GOCSPX- | AccountKey= | eyJ[\w-]{8,2000}+={0,2}\. | pypi-Ag | SG\. | xox[a-z]- | xapp-
+      | https://hooks\.slack | sq0csp- | [rs]k_(?:live|test)_ | (?:npm|hf|whsec)_
+      | \b(?:sk- | (?:AC|SK)[a-z0-9]{32} | [0-9a-z]{32}-us | \d{8,10}: | [MNO][\w-]{23,25}\.[\w-]{6}\.)""",
     re.VERBOSE,
 )
 _TOKEN_END = re.compile(r"[\w-]*")
@@ -121,8 +121,9 @@ _SETTINGS_PATH = re.compile(
     re.VERBOSE,
 )
 _NOT_A_SECRET = re.compile(
-    r"""\$[{(A-Za-z_]\w*(?:$|[^\w]) | \$[{(] | \$\d$ | [#%]?\{ | %[\w(]\w*(?:[%)]|$) | [<\[(] | @\w+@$ | [*&!][\w-]+$
-      | \W*$ | x+$ | \\[a-z0]$ | [\^~<>=v ]{0,3}\d+\.[\dx*] | \d{1,3}$ | \.{0,2}/[a-z_.-]+(?:/|$) | ~/ | --?[a-z-]+$
+    r"""\$[{(A-Za-z_]\w*(?:$|[^\w]) | \$[{(] | \$\d$ | [#%]?\{ | %[\w(]\w*(?:[%)]|$)
+      | [<\[(] | @\w+@$ | [*&!][\w-]+$ | ~/ | --?[a-z-]+$
+      | \W*$ | x+$ | \\[a-z0]$ | [\^~<>=v ]{0,3}\d+\.[\dx*] | \d{1,3}$ | \.{0,2}/[a-z_.-]+(?:/|$)
       | [a-z][a-z+]{1,20}:(?://|[\w@*^~./-]*$) | [\w./-]{1,200}\.(?:pem|key|crt|jks|p12|json|txt|js|ts|ya?ml)$
       | (?:true|false|null|nil|none|yes|no|on|off|undefined|required|optional|string|str|bool|boolean|inherit
           |read|write|include|omit|latest|default|empty|redacted|hidden)\W?$""",
@@ -141,7 +142,7 @@ def mask_secrets(text: str) -> str:
 
 
 def mask_versions(old: str, new: str, path: str) -> tuple[str, str]:
-    """A secret gets the same number wherever it is in either version, and no other secret gets that number."""
+    """A secret has the same number everywhere in both versions, and no other secret has that number."""
     syntax = _Syntax.SETTINGS if _SETTINGS_PATH.search(path) else _Syntax.CODE
     masked_old, masked_new = _mask([old, new], syntax)
     return masked_old, masked_new

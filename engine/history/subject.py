@@ -17,29 +17,38 @@ MAX_SUBJECT_CHARACTERS = 500
 
 # Standards, algorithms and platforms that are written like ticket keys.
 _NOT_PROJECTS = (
-    "AES|ARM|BSD|CRC|CVE|CWE|ECMA|ES|GCC|GHSA|GPL|HTTP|IEEE|ISO|JAVA|JDK|JEP|JRE|JSR|LATIN|LGPL|MD|OPENJDK"
-    "|PEP|PKCS|RC|RFC|RSA|RUSTSEC|SHA|SSL|TLS|UCS|UTF|WIN|X86"
+    "AES|ARM|BSD|CRC|CVE|CWE|ECMA|ES|FIPS|GCC|GH|GHSA|GPL|HTTP|IEEE|ISO|JEP|JSR|LATIN|LGPL|MD|PEP|PKCS|RC|RFC"
+    "|RSA|RUSTSEC|SHA|SHA[123]|SSL|TLS|UCS|UTF|WIN|X86"
 )
-_KEY = rf"(?<![A-Za-z0-9])(?!(?:{_NOT_PROJECTS})-)[A-Z][A-Z0-9]{{1,19}}-\d{{1,7}}(?![A-Za-z0-9]|\.\d)"
+# JAVA-4321 is a ticket, and JAVA-17 is not.
+_PLATFORM = r"(?:JAVA|JDK|JRE|OPENJDK)-\d\d?(?!\d)"
+_KEY = (
+    rf"(?<![A-Za-z0-9])(?!(?:{_NOT_PROJECTS})-|{_PLATFORM})"
+    r"[A-Z][A-Z0-9]{1,19}-\d{1,7}(?![A-Za-z0-9]|\.\d)"
+)
+# Within a sentence, a short number is more likely a version: GPT-4, ICU-72.
+_LONG_KEY = rf"(?=\w{{2,20}}-\d{{3}}){_KEY}(?!-)"
 _NUMBER = r"(?:\b[\w.-]{1,40}/[\w.-]{1,60}|(?<![\w&]))\#\s?\d+\b|\b(?i:gh)-\d+\b"
 _URL = r"https?://[^\s)\]>]+"
 _REFERENCE = rf"(?:{_KEY}|{_NUMBER}|{_URL}|\b(?i:issue|bug|pr|ticket|bz)[ -]?\#?\d+\b)"
 _REFERENCES = rf"{_REFERENCE}(?:(?:[,/&\ ]{{1,3}}|\ and\ ){_REFERENCE}){{0,20}}"
 _CLOSING = r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|re|relate[sd](?:\ to)?|part\ of):?\ ?)"
 _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d\u2190-\u2bff\U0001f000-\U0001faff]*"
+_SEPARATOR = "[:|,.\u2013\u2014-]"
 _NAME = r"[\w./*@$+{}`-]{1,60}(?: \d\.[\d.]{1,5})?"
 
 _TICKET = re.compile(_KEY)
 _PREFIXES = {
     "gitmoji": re.compile(rf"(?P<name>:[a-z0-9_+-]{{2,40}}:|{_EMOJI}) ?(?:\([\w/-]{{1,40}}\):? )?"),
     "reference": re.compile(
-        rf"[\[(]{_CLOSING}?{_REFERENCES}[\])]\ ?[:|\u2013\u2014-]?\ ?"
-        rf"|{_CLOSING}{_REFERENCES}(?:\ ?[:|,.\u2013\u2014-]\ |\ (?=[A-Z]))"
-        rf"|{_REFERENCES}(?:\ ?[:|,.\u2013\u2014-]\ ?|\ |$)"
+        rf"[\[(]{_CLOSING}?{_REFERENCES}[\])] ?(?:{_SEPARATOR} ?)?"
+        rf"|{_CLOSING}{_REFERENCES}(?: ?{_SEPARATOR} | (?=[A-Z]))"
+        rf"|{_REFERENCES}(?: ?{_SEPARATOR} ?| |$)"
     ),
     "tag": re.compile(r"\[(?P<name>[^\[\]]{1,60})\] ?[:-]? ?"),
     "type": re.compile(
-        rf"(?P<name>{'|'.join(_TYPE_SPELLINGS)}) ?(?:\((?P<scope>[^()]{{0,80}})\))?(?P<breaking>!)? ?:(?!:) ?",
+        rf"(?P<name>{'|'.join(_TYPE_SPELLINGS)}) ?"
+        r"(?:\((?P<scope>[^()]{0,80})\))?(?P<breaking>!)? ?:(?!:) ?",
         re.IGNORECASE,
     ),
     "component": re.compile(
@@ -49,8 +58,8 @@ _PREFIXES = {
 _ASIDES = re.compile(
     rf"""\ ?[\[(]{_CLOSING}?{_REFERENCES}[\])]
        | \ ?\[(?i:skip[ -]ci|ci[ -]skip|no\ ci)\]
-       | (?:[,.;:]|\ -+)?\ (?:{_CLOSING}|(?:for|in|from|per)\ )?{_REFERENCES}[.\ ]{{0,3}}$
-       | \ (?:(?:for|in|from)\ )?(?:{_NUMBER}|{_URL})""",
+       | (?:(?:[,.;:]|\ -+)\ {_CLOSING}?|\ {_CLOSING}){_REFERENCES}[.\ ]{{0,3}}$
+       | \ (?:(?:for|in|from|per)\ )?(?=(?i:issue\ )?(?:{_NUMBER}|{_URL}|{_LONG_KEY})){_REFERENCES}""",
     re.VERBOSE,
 )
 

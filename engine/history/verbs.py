@@ -49,6 +49,9 @@ _COINED_ENDINGS = dict.fromkeys(("ize", "izes", "ized", "izing"), "ize") | dict.
 _COINED = re.compile(rf"^([a-z]{{3,}}[^s]|[a-z]{{3,}}s(?=if))({'|'.join(_COINED_ENDINGS)})$")
 _OPENING = re.compile(r"([A-Za-z]{2,24}(?:-[A-Za-z]{2,24})?)(?=$|,? )")
 _NEGATION = re.compile(r"(?:don['\u2019]?t|do not|never|always|only|also) (?=\w)", re.IGNORECASE)
+# "Add a and remove b". Only verbs that are seldom nouns: "Add a lock and cache" has one verb.
+_SECOND_VERBS = _words("add allow avoid drop fix improve make move remove rename replace simplify update use")
+_AFTER_AND = re.compile(r"(?<= and )[a-z]+(?= )")
 _ADVERB = re.compile(r"([A-Za-z]{3,20}ly) (?=\w)")
 
 
@@ -61,7 +64,8 @@ def imperative(subject: str) -> str | None:
     opening = _opening(rest)
     if opening is None:
         return None
-    verb, _, tail = opening
+    verb, tense, tail = opening
+    tail = _move_second_verb(tail, tense, Tense.IMPERATIVE)
     text = lead.lower().replace("dont", "don't") + verb + tail
     return text[0].upper() + text[1:]
 
@@ -78,7 +82,15 @@ def inflect(subject: str, tense: Tense) -> str:
         return subject
     verb, _, tail = opening
     form = _form(verb, tense)
+    tail = _move_second_verb(tail, Tense.IMPERATIVE, tense)
     return (form.capitalize() if subject[0].isupper() else form) + tail
+
+
+def _move_second_verb(tail: str, source: Tense, target: Tense) -> str:
+    if source is target or " and " not in tail:
+        return tail
+    forms = {_form(verb, source): _form(verb, target) for verb in _SECOND_VERBS}
+    return _AFTER_AND.sub(lambda word: forms.get(word[0], word[0]), tail)
 
 
 def _split_lead(subject: str) -> tuple[str, str]:
