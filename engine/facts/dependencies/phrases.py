@@ -1,0 +1,93 @@
+"""Puts an edit into words."""
+
+from engine.change.model import FileChange
+from engine.change.roles import Role
+from engine.facts.dependencies.compare import Edit
+from engine.facts.dependencies.model import Use
+from engine.facts.dependencies.quoting import quotable
+from engine.facts.dependencies.versions import bare, direction, shortened
+from engine.facts.model import Fact
+
+_MAX_NAME = 100
+_MAX_VERSION = 48
+_WEIGHTS = {Use.DIRECT: 6.0, Use.OWN: 6.5, Use.VARIABLE: 6.0, Use.ALIAS: 5.0, Use.INDIRECT: 1.0}
+_STEP_WEIGHT = 3.0  # An action comes or goes with a step or a job, which says more.
+_VERBS = {1: ("dependency_raised", "Bump"), -1: ("dependency_lowered", "Downgrade")}
+
+_Words = tuple[str, str, str]  # The kind, the action and its brief form.
+
+
+def phrase(edit: Edit, file: FileChange, is_lock: bool) -> Fact | None:
+    subject, weight = edit.subject, _WEIGHTS[edit.subject.use]
+    if subject.use is Use.OWN:
+        words = _project_version(edit)
+    elif not quotable(subject.name, _MAX_NAME):
+        return None
+    elif edit.is_update:
+        words = _update(edit)
+    else:
+        words = _locked(edit, file.name) if is_lock else _declared(edit)
+        weight = _STEP_WEIGHT if file.role is Role.CI else weight
+    if not words:
+        return None
+    kind, action, brief = words
+    return Fact(kind, action, file.path, edit.line, weight=weight, brief=brief)
+
+
+def _shown(version: str) -> str:
+    short = shortened(version)
+    return short if quotable(short, _MAX_VERSION) else ""
+
+
+def _project_version(edit: Edit) -> _Words | None:
+    old, new = map(_shown, edit.versions)
+    if not (old[:1].isdigit() and new[:1].isdigit()):
+        return None
+    verb = "Bump" if direction(old, new) > 0 else "Change"
+    return "project_version", f"{verb} version from {old} to {new}", f"{verb} version to {new}"
+
+
+def _update(edit: Edit) -> _Words | None:
+    name, (before, after) = edit.subject.name, edit.versions
+    old, new = _shown(before), _shown(after)
+    if before == after:
+        return None
+    if old and new and (order := direction(before, after)):
+        kind, verb = _VERBS[order]
+        return kind, f"{verb} {name} from {old} to {new}", f"{verb} {name} to {new}"
+    if not after:
+        return "dependency_changed", f"Drop explicit version of {name}", ""
+    if not before and new:
+        return "dependency_changed", f"Set version of {name} to {new}", ""
+    if old and new and old != new:
+        return "dependency_changed", f"Change {name} from {old} to {new}", f"Change {name} to {new}"
+    return "dependency_changed", f"Change version of {name}", ""
+
+
+def _with_version(edit: Edit) -> str:
+    version = edit.subject.version
+    if version.startswith(("=", "^", "~")):
+        version = bare(version, version)[0]
+    is_literal = version.lstrip("v<>=!")[:1].isdigit()
+    return f"{edit.subject.name} {_shown(version) if is_literal else ''}".strip()
+
+
+def _declared(edit: Edit) -> _Words:
+    noun = "indirect dependency" if edit.subject.use is Use.INDIRECT else "dependency"
+    if edit.after:
+        return (
+            "dependency_added",
+            f"Add {noun} on {_with_version(edit)}",
+            f"Add {noun} on {edit.subject.name}",
+        )
+    return "dependency_removed", f"Remove {noun} on {edit.subject.name}", ""
+
+
+def _locked(edit: Edit, lock: str) -> _Words:
+    if edit.after:
+        return (
+            "dependency_added",
+            f"Add {_with_version(edit)} to {lock}",
+            f"Add {edit.subject.name} to {lock}",
+        )
+    return "dependency_removed", f"Remove {edit.subject.name} from {lock}", ""
