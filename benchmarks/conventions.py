@@ -90,6 +90,8 @@ def measure(repository: Repository, shas: list[str]) -> Iterator[tuple[str, str,
     ]
     reader = HistoryReader(repository)
     positions = {commit.sha: position for position, commit in enumerate(people)}
+    if absent := set(shas) - positions.keys():
+        raise click.ClickException(f"{min(absent)} is not an ordinary commit of HEAD in {repository.path}")
     for at in sorted(positions[sha] for sha in shas):
         neighbours = people[max(0, at - NEIGHBOURS) : at] + people[at + 1 : at + 1 + NEIGHBOURS]
         subject, ours = people[at].subject, restyled(reader, people[at])

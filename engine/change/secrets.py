@@ -12,6 +12,8 @@ from functools import cache
 from importlib import import_module
 from itertools import chain, count, islice
 
+from engine.change.secret_values import is_distinctive, is_jumbled, is_random, is_reference, is_secret
+
 PLACEHOLDER = re.compile(r"MASKED_SECRET_\d+")
 
 _Span = tuple[int, int]
@@ -103,36 +105,17 @@ _ASSIGNED = rf"""
 _ASSIGNMENTS = [re.compile(f"(?:{ending}){_ASSIGNED}", re.VERBOSE) for ending in _NAME_ENDINGS]
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
 _SETTER = re.compile(r"(?:^|\.)(?:(?:set|with)\w*|password|secret|token|api_?key)$")
-_PUBLIC_NAME = re.compile(r"public|pub_?key|nopasswd|bypass")
 # What `"password: " + mask("` seems to assign.
 _BETWEEN_STRINGS = re.compile(r"\s*[+,)%<.].*[+(,\[<.]\s*")
 _VALUE_END = re.compile(r"[&;,)\]}<\\]")
 _COMMENT = re.compile(r"//|/\*|^\s*\*|#|<!--")
 _EXPORT = re.compile(r"(?:\s*export )?[A-Z][A-Z0-9_]*")
-_SURE_NAME = re.compile(
-    r"""(?: passw(?:or)?d | passphrase | secret | (?:[_.-]|db|store|key)(?:pass|pwd)
-          | (?:api|secret|access|private|signing|encryption|master|license|auth|account)[_.-]?key(?:_base)?
-          | (?:api|auth|access|refresh|bearer|bot|github|gh|npm|private)[_.-]?token )(?:_?\d+|_?value)?$""",
-    re.VERBOSE,
-)
 _SETTINGS_PATH = re.compile(
     r"""(?: \.(?:ya?ml|properties|ini|cfg|cnf|conf|env|sh|bash|zsh|bat|cmd|mk|md|rst|adoc|txt)
           | (?:^|/)(?:[^./]*|\.[^./]*|\.env\.[^/]*|Dockerfile[^/]*) )$""",
     re.VERBOSE,
 )
-_NOT_A_SECRET = re.compile(
-    r"""\$[{(A-Za-z_]\w*(?:$|[^\w]) | \$[{(] | \$\d$ | [#%]?\{ | %[\w(]\w*(?:[%)]|$)
-      | [<\[(] | @\w+@$ | [*&!][\w-]+$ | ~/ | --?[a-z-]+$
-      | \W*$ | x+$ | \\[a-z0]$ | [\^~<>=v ]{0,3}\d+\.[\dx*] | \d{1,3}$ | \.{0,2}/[a-z_.-]+(?:/|$)
-      | [a-z][a-z+]{1,20}:(?://|[\w@*^~./-]*$) | [\w./-]{1,200}\.(?:pem|key|crt|jks|p12|json|txt|js|ts|ya?ml)$
-      | (?:true|false|null|nil|none|yes|no|on|off|undefined|required|optional|string|str|bool|boolean|inherit
-          |read|write|include|omit|latest|default|empty|redacted|hidden)\W?$""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_INTERPOLATION = re.compile(r"\$[{(]|\{[\w.{ ]*\}|\{\{|%s|MASKED_SECRET_\d")
-_NAMES_ITSELF = re.compile(r"pass(?:w|phrase|$)|pwd|secret|token|key|credential|auth", re.IGNORECASE)
 _EXPRESSION = re.compile(r"[A-Za-z_][\w.:]*(?:[(\[]|::)|[a-z_]+(?:\.[A-Za-z_]\w*)+;?$|[A-Za-z_]+[;)]$")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _MAX_REPEATS_SOUGHT = 64
 
 
@@ -195,7 +178,7 @@ def _merged(spans: list[_Span]) -> list[_Span]:
 def _repeats(text: str, values: list[dict[str, None]]) -> Iterator[_Span]:
     """A secret stays one where nothing names it, as after its variable is renamed."""
     for value in islice(dict.fromkeys(chain(*values)), _MAX_REPEATS_SOUGHT):
-        if len(value) >= 8 and _is_distinctive(value):
+        if len(value) >= 8 and is_distinctive(value):
             quotes = [""]
         elif len(value) >= 6 and not all(value in version for version in values):
             quotes = ['"', "'"]
@@ -265,18 +248,18 @@ def _key_body(text: str, start: int) -> Iterator[_Span]:
             and _KEY_TAIL_END.match(text, piece.end())
             and (text[piece.start() - 1] in "\n\"'`" or not text[last : piece.start()].strip("\\nrt \n#*"))
         )
-        if short_line or len(body) >= 40 or (len(body) >= 16 and _is_random(body)):
+        if short_line or len(body) >= 40 or (len(body) >= 16 and is_random(body)):
             yield piece.span()
             last = piece.end()
 
 
 def _credentials(text: str, lowered: str) -> Iterator[_Span]:
     for match in _URL_PASSWORD.finditer(lowered):
-        if not _is_reference(text[slice(*match.span("value"))]):
+        if not is_reference(text[slice(*match.span("value"))]):
             yield match.span("value")
     for pattern in (_URL_TOKEN, *_HEADERS):
         for match in pattern.finditer(lowered):
-            if _is_random(text[slice(*match.span("value"))]):
+            if is_random(text[slice(*match.span("value"))]):
                 yield match.span("value")
 
 
@@ -296,12 +279,13 @@ def _assigned_secret(text: str, match: re.Match[str], syntax: _Syntax) -> _Span 
         return _bare_secret(text, match, syntax)
     start, end = match.span(match.lastgroup or 0)
     value, name = text[start:end], _name(match)
-    if _BETWEEN_STRINGS.fullmatch(value) or (match["loose"] == "(" and not _SETTER.search(name)):
+    between = _BETWEEN_STRINGS.fullmatch(value) and not is_jumbled(value)
+    if between or (match["loose"] == "(" and not _SETTER.search(name)):
         return None
     # After only a space or a comma, the string may have nothing to do with the name.
-    if match["loose"] and match["loose"] != "(" and not (name.startswith("--") or _is_distinctive(value)):
+    if match["loose"] and match["loose"] != "(" and not (name.startswith("--") or is_distinctive(value)):
         return None
-    return (start, end) if _is_secret(name, value) else None
+    return (start, end) if is_secret(name, value) else None
 
 
 def _bare_secret(text: str, match: re.Match[str], syntax: _Syntax) -> _Span | None:
@@ -317,14 +301,14 @@ def _bare_secret(text: str, match: re.Match[str], syntax: _Syntax) -> _Span | No
         value = _VALUE_END.split(value, maxsplit=1)[0]
     value = value.rstrip(",]}")
     end = start + len(value)
-    if _EXPRESSION.match(value) or (sign == " " and not name.startswith("--")):
+    if (_EXPRESSION.match(value) and not is_jumbled(value)) or (sign == " " and not name.startswith("--")):
         return None
     if syntax is _Syntax.SETTINGS:
         # Words after it make it a sentence: "password: the one to sign in with".
         literal = sign == "=" or not value.isalpha() or not re.match(r" \w", text[end : end + 2])
     else:
-        literal = _is_distinctive(value) or in_address or (sign == "=" and syntax is _Syntax.PROSE)
-    if not (literal and _is_secret(name, value)):
+        literal = is_distinctive(value) or in_address or (sign == "=" and syntax is _Syntax.PROSE)
+    if not (literal and is_secret(name, value)):
         return None
     rest = _BARE_END.match(text, end) if len(value) == _MAX_JUDGED else None
     return start, rest.end() if rest else end
@@ -341,39 +325,3 @@ def _name(match: re.Match[str]) -> str:
     before = lowered[max(0, at - 40) : at]
     rest = _TOKEN_END.match(lowered, at)
     return before[len(before.rstrip(_NAME_CHARACTERS)) :] + (rest[0] if rest else "")
-
-
-def _is_secret(name: str, value: str) -> bool:
-    """The less sure the name, the more the value has to look like a secret."""
-    if _is_reference(value) or _PUBLIC_NAME.search(name):
-        return False
-    if not _SURE_NAME.search(name):
-        likely = name.endswith(("token", "pass", "pwd", "credential", "credentials"))
-        named = " " in value or value.count(":") > 1 or (value.count("-") > 2 and _NAMES_ITSELF.search(value))
-        return not named and (_is_random(value) or (likely and _is_distinctive(value)))
-    if not any(map(str.isdigit, value)) and _NAMES_ITSELF.search(value) and not _is_random(value):
-        # The name of a field or a setting, or a label.
-        return not re.fullmatch(r"[\w.:/-]+|.* .*", value)
-    sentence = " " in value and (not value[0].islower() or not value[-1].isalnum())
-    return len(value) > 2 and not sentence and (value.isascii() or _is_distinctive(value))
-
-
-def _is_reference(value: str) -> bool:
-    return bool(_NOT_A_SECRET.match(value) or _INTERPOLATION.search(value))
-
-
-def _is_distinctive(value: str) -> bool:
-    """Whether it is unlikely to be an ordinary word, name or number."""
-    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
-    return (len(value) >= 7 and mixed and " " not in value) or _is_random(value)
-
-
-def _is_random(value: str) -> bool:
-    """Names change between digits, capitals and small letters once a word; random text does so constantly."""
-    if len(value) < 16:
-        return False
-    sample = value[:64]
-    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", sample)
-    chopped = len(pieces) >= 6 and sum(map(len, pieces)) < 3.2 * len(pieces)
-    unbroken = max(map(len, re.split(r"[^A-Za-z0-9+/]", sample))) >= 12
-    return (chopped and unbroken) or bool(_UUID.fullmatch(value))

@@ -29,8 +29,8 @@ _KEY = (
 # Within a sentence, a short number is more likely a version: GPT-4, ICU-72.
 _LONG_KEY = rf"(?=\w{{2,20}}-\d{{3}}){_KEY}(?!-)"
 _NUMBER = r"(?:\b[\w.-]{1,40}/[\w.-]{1,60}|(?<![\w&]))\#\s?\d+\b|\b(?i:gh)-\d+\b"
-_URL = r"https?://[^\s)\]>]+"
-_REFERENCE = rf"(?:{_KEY}|{_NUMBER}|{_URL}|\b(?i:issue|bug|pr|ticket|bz)[ -]?\#?\d+\b)"
+_URL = r"https?://[^\s)\]>]++"
+_REFERENCE = rf"(?>{_KEY}|{_NUMBER}|{_URL}|\b(?i:issue|bug|pr|ticket|bz)[ -]?\#?\d+\b)"
 _REFERENCES = rf"{_REFERENCE}(?:(?:[,/&\ ]{{1,3}}|\ and\ ){_REFERENCE}){{0,20}}"
 _CLOSING = r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|re|relate[sd](?:\ to)?|part\ of):?\ ?)"
 _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d\u2190-\u2bff\U0001f000-\U0001faff]*"

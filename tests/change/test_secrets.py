@@ -99,7 +99,7 @@ def test_an_assigned_secret_is_masked(path, template, value):
 
 
 @pytest.mark.parametrize(
-    "value", ["marmalade", "four plain little words", "p@$$w0rd!", "$2b$12$" + noise(53)]
+    "value", ["marmalade", "four plain little words", "p@$$w0rd!", "$xK(9mQ2!vB7", "$2b$12$" + noise(53)]
 )
 def test_a_password_need_not_look_random(value):
     assert mask(f'password = "{value}"', "a.py") == f'password = "{FIRST}"'

@@ -50,6 +50,10 @@ def test_names_in_a_sentence_stay(subject):
     assert parse_subject(subject) == ParsedSubject(subject)
 
 
+def test_a_long_list_of_links_is_read():
+    assert parse_subject("Drop (" + "http://a, " * 45 + "b").bare.startswith("Drop")
+
+
 def test_ticket_keys():
     assert ticket_keys("feature/ABC-123-UTF-8_XY-4/ABC-123") == ["ABC-123", "XY-4"]
 
