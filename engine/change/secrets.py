@@ -135,7 +135,8 @@ def _mask(texts: list[str], syntax: _Syntax) -> list[str]:
     found = [_secrets(text, syntax) if text else [] for text in texts]
     if not any(found):
         return texts
-    values = [dict.fromkeys(text[a:b] for a, b in spans) for text, spans in zip(texts, found, strict=True)]
+    versions = [(text, spans) for text, spans in zip(texts, found, strict=True) if text]
+    values = [dict.fromkeys(text[a:b] for a, b in spans) for text, spans in versions]
     taken = {name for text in texts for name in PLACEHOLDER.findall(text)}
     unused = (name for number in count(1) if (name := f"MASKED_SECRET_{number}") not in taken)
     names: dict[str, str] = {}
