@@ -313,3 +313,20 @@ def test_ini_and_properties_give_back_their_entries(entries):
     for root in (read_ini(text), read_properties(text)):
         assert plain(root) == entries
         assert [leaf.line for leaf in leaves(root)] == [2 * index + 2 for index in range(len(entries))]
+
+
+def test_plugins_and_aliases():
+    new = 'id("org.acme.kiwi") version "1.0"\napi(libs.fig)\napi(files(libs.javaClass.location))'
+    assert actions(changed("build.gradle.kts", "\n", new)) == [
+        "Add plugin org.acme.kiwi 1.0",
+        "Add dependency on fig",
+    ]
+
+
+def test_a_lock_that_catches_up_is_no_release():
+    [fact] = dependency_facts([filled("package-lock.json", '{"version": "@V@"}')])
+    assert (fact.action, fact.weight) == ("Bump version from 1.2.0 to 1.3.0 in package-lock.json", 1)
+
+
+def test_lone_carriage_returns_are_not_read_as_removals():
+    assert actions(changed("requirements.txt", "a\nb\n", "# pins\ra\rb\r")) == []

@@ -14,7 +14,8 @@ from engine.facts.dependencies.model import Use
 from engine.facts.dependencies.phrases import phrase
 from engine.facts.model import Fact
 
-_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+# A conflict marker, or lines that end in a lone CR and so are one line to git.
+_DAMAGE = re.compile(r"^<{7} |\r", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def dependency_facts(files: Sequence[FileChange]) -> list[Fact]:
 
 def _read(file: FileChange) -> _Reading | None:
     found = format_of(file.path)
-    if not found or file.old_text == file.new_text or _CONFLICT.search(f"{file.old_text}\n{file.new_text}"):
+    if not found or file.old_text == file.new_text or _DAMAGE.search(f"{file.old_text}\n{file.new_text}"):
         return None
     if found.is_lock and not (file.old_text and file.new_text):
         return None

@@ -15,7 +15,7 @@ _VERSION_COMMENT = re.compile(r"#[ \t]*+(?:tag=|pin@|frozen: |ratchet:[^@\s#]++@
 def _pinned(dependency: Dependency, lines: list[str]) -> Dependency:
     """A pinned commit goes by the version in its comment."""
     number = dependency.version_line or dependency.line
-    # A slice, because YAML also ends a line at a lone CR and so can count past our last.
+    # A slice, because YAML also ends a line at U+2028 and so can count past our last.
     comment = _VERSION_COMMENT.search("".join(lines[number - 1 : number]))
     if not _COMMIT.fullmatch(dependency.version):
         return dependency

@@ -25,7 +25,7 @@ _CONFIGURATION = re.compile(
     r"\s*+(?:\w*?(?:[iI]mplementation|[aA]pi|[cC]ompile(?:Only)?|[rR]untime(?:Only)?|[pP]rocessor)"
     r"|classpath|kapt|ksp|alias)[ (]+[\w\"']"
 )
-_ALIAS = re.compile(r"\b(?:libs|libraries)\.(?:plugins\.)?(?!versions\b|bundles\b)([\w.]++)(?!\()")
+_ALIAS = re.compile(r"(?<!files\()\b(?:libs|libraries)\.(plugins\.)?+(?!versions\b|bundles\b)([\w.]++)(?!\()")
 _ASSIGNMENT = re.compile(
     r"""\s*+(?:(?:def|va[lr]|const\ val|String|final)\ +|(?:project\.)?ext\.)?
     (?:(?:extra|ext)\[|set\()?["']?([\w.-]+)["']?\]?
@@ -85,10 +85,9 @@ def _declared(line: str, number: int, block: str) -> list[Dependency]:
     found += _plugins(line, number, block)
     if found or not is_declaration:
         return found
-    alias = _ALIAS.search(line)
-    return [
-        Dependency(alias[1] if alias else "", "", number, use=Use.ALIAS, key="" if alias else line.strip())
-    ]
+    if alias := _ALIAS.search(line):
+        return [Dependency(alias[2], "", number, use=Use.ALIAS, is_plugin=bool(alias[1]))]
+    return [Dependency("", "", number, use=Use.ALIAS, key=line.strip())]
 
 
 def _plugins(line: str, number: int, block: str) -> Iterator[Dependency]:
@@ -102,7 +101,7 @@ def _plugins(line: str, number: int, block: str) -> Iterator[Dependency]:
 
 def _plugin(name: str, version: str, line: int) -> list[Dependency]:
     # Gradle's own plugins have no dot, and are nothing to depend on.
-    return [Dependency(name, version, line)] if "." in name else []
+    return [Dependency(name, version, line, is_plugin=True)] if "." in name else []
 
 
 def read_catalogue(text: str) -> Iterator[Dependency]:
@@ -131,7 +130,11 @@ def _catalogue_entry(node: Node) -> Dependency:
             node.at("module").text or node.at("id").text or f"{node.at('group').text}:{node.at('name').text}"
         )
     group, _, name = module.rpartition(":")
-    return artefact(group, name, version, node.line) if group else Dependency(name, version, node.line)
+    return (
+        artefact(group, name, version, node.line)
+        if group
+        else Dependency(name, version, node.line, is_plugin=True)
+    )
 
 
 def read_gradle_properties(text: str) -> Iterator[Dependency]:

@@ -23,7 +23,8 @@ def read_pom(text: str) -> Iterator[Dependency]:
 def _artefact(element: Element) -> Dependency:
     name, version = element.child("artifactId").text, element.child("version")
     group = element.child("groupId").text or _PLUGIN_GROUP
-    return artefact(group, name, version.text, element.line, version.line)
+    found = artefact(group, name, version.text, element.line, version.line)
+    return replace(found, is_plugin=element.tag == "plugin")
 
 
 def _project(project: Element) -> Iterator[Dependency]:

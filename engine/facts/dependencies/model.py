@@ -26,6 +26,7 @@ class Dependency:
     use: Use = Use.DIRECT
     key: str = ""  # What identifies it, if the name does not.
     commit: str = ""  # What it is pinned to, when `version` is only a comment.
+    is_plugin: bool = False
 
     @property
     def identity(self) -> str:

@@ -20,7 +20,9 @@ _Words = tuple[str, str, str]  # The kind, the action and its brief form.
 def phrase(edit: Edit, file: FileChange, is_lock: bool) -> Fact | None:
     subject, weight = edit.subject, _WEIGHTS[edit.subject.use]
     if subject.use is Use.OWN:
-        words = _project_version(edit)
+        # A lock file alone only catches up with an earlier release.
+        words = _project_version(edit, f" in {file.name}" if is_lock else "")
+        weight = _WEIGHTS[Use.INDIRECT] if is_lock else weight
     elif not quotable(subject.name, _MAX_NAME):
         return None
     elif edit.is_update:
@@ -39,12 +41,12 @@ def _shown(version: str) -> str:
     return short if quotable(short, _MAX_VERSION) else ""
 
 
-def _project_version(edit: Edit) -> _Words | None:
+def _project_version(edit: Edit, place: str) -> _Words | None:
     old, new = map(_shown, edit.versions)
     if not (old[:1].isdigit() and new[:1].isdigit()):
         return None
     verb = "Bump" if direction(old, new) > 0 else "Change"
-    return "project_version", f"{verb} version from {old} to {new}", f"{verb} version to {new}"
+    return "project_version", f"{verb} version from {old} to {new}{place}", f"{verb} version to {new}{place}"
 
 
 def _update(edit: Edit) -> _Words | None:
@@ -73,14 +75,12 @@ def _with_version(edit: Edit) -> str:
 
 
 def _declared(edit: Edit) -> _Words:
-    noun = "indirect dependency" if edit.subject.use is Use.INDIRECT else "dependency"
+    subject = edit.subject
+    noun = "indirect dependency on" if subject.use is Use.INDIRECT else "dependency on"
+    noun = "plugin" if subject.is_plugin else noun
     if edit.after:
-        return (
-            "dependency_added",
-            f"Add {noun} on {_with_version(edit)}",
-            f"Add {noun} on {edit.subject.name}",
-        )
-    return "dependency_removed", f"Remove {noun} on {edit.subject.name}", ""
+        return "dependency_added", f"Add {noun} {_with_version(edit)}", f"Add {noun} {subject.name}"
+    return "dependency_removed", f"Remove {noun} {subject.name}", ""
 
 
 def _locked(edit: Edit, lock: str) -> _Words:
