@@ -1,0 +1,1 @@
+"""GitHub's REST API, in the product's verbs."""

@@ -1,0 +1,45 @@
+"""Decides which labels to add and remove. A person's choice always wins."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bot.payloads import IssueEvent
+
+
+class LabelStyle(NamedTuple):
+    colour: str
+    description: str
+
+
+STYLES = {
+    "corrective": LabelStyle("d73a4a", "Fixes a fault"),
+    "adaptive": LabelStyle("1d76db", "Adds a feature, or meets a new requirement or environment"),
+    "perfective": LabelStyle("0e8a16", "Improves structure, speed, tests or documentation"),
+}
+
+
+class LabelPlan(NamedTuple):
+    add: list[str]
+    remove: list[str]
+
+
+def plan_labels(
+    wanted: Sequence[str], present: Iterable[str], events: Iterable[IssueEvent], login: str
+) -> LabelPlan:
+    """Anyone but `login` counts as a person, and so does the unknown author of a label with no event."""
+    ours: set[str] = set()
+    refused: set[str] = set()
+    for event in sorted(events, key=lambda event: event.id):
+        if event.label is None or event.event not in ("labeled", "unlabeled"):
+            continue
+        name = event.label.name.casefold()
+        by_us = event.actor is not None and event.actor.login == login
+        ours.discard(name)
+        if by_us and event.event == "labeled":
+            ours.add(name)
+        elif not by_us and event.event == "unlabeled":
+            refused.add(name)
+    types = {name.casefold() for name in present} & STYLES.keys()
+    chosen_by_a_person = types - ours
+    add = [] if chosen_by_a_person else [name for name in wanted if name not in types | refused]
+    return LabelPlan(add, remove=sorted((types & ours) - set(wanted)))

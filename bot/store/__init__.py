@@ -1,0 +1,1 @@
+"""The database: the record of work, and of what has been analysed."""

@@ -1,0 +1,1 @@
+"""The Celery worker and its jobs: fetch, analyse, publish."""
