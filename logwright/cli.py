@@ -6,6 +6,7 @@ import click
 
 from engine.errors import LogwrightError
 from logwright.commands.mine import mine
+from logwright.commands.train_c4mg import c4mg
 from logwright.commands.train_classifier import classifier
 from logwright.terminal import printable
 
@@ -21,6 +22,7 @@ def train() -> None:
     """Train a model. Run the same command again to resume."""
 
 
+train.add_command(c4mg)
 train.add_command(classifier)
 for command in (mine,):
     cli.add_command(command)
