@@ -1,6 +1,9 @@
 """A fact: one thing that a change did."""
 
+import textwrap
 from dataclasses import dataclass
+
+SUBJECT_LENGTH = BODY_WIDTH = 72
 
 
 @dataclass(frozen=True)
@@ -19,3 +22,18 @@ class Fact:
     weight: float = 1.0  # Importance within its file, from 0 to 10.
     brief: str = ""
     places: int = 1
+    size: int = 1  # Lines of the change that it accounts for.
+
+    def subject(self, limit: int = SUBJECT_LENGTH) -> str:
+        """The fullest phrase that fits, or the shortest if none does."""
+        return self.action if len(self.action) <= limit else self.brief or self.action
+
+    def body_line(self) -> str:
+        return textwrap.fill(
+            self.action,
+            BODY_WIDTH,
+            initial_indent="- ",
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )

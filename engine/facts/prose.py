@@ -12,9 +12,9 @@ from markdown_it import MarkdownIt
 
 from engine.change.diff import align
 from engine.change.model import FileChange
-from engine.facts.dependencies.documents import blank
-from engine.facts.dependencies.quoting import quotable
+from engine.facts.documents import blank
 from engine.facts.model import Fact
+from engine.facts.quoting import quotable
 
 MAX_CHARACTERS = 600_000
 

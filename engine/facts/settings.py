@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 from engine.change.model import FileChange
 from engine.change.roles import Role
 from engine.facts.dependencies import documents
-from engine.facts.dependencies.documents import Element, Node
-from engine.facts.dependencies.quoting import quotable
+from engine.facts.documents import Element, Node
 from engine.facts.model import Fact
+from engine.facts.quoting import quotable
 
 MAX_CHARACTERS = 300_000  # A larger file holds data, not settings.
 

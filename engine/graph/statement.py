@@ -62,6 +62,7 @@ class Statement:
 
     def __init__(self, kind: Kind, node: Node, source: Source, parent: "Statement | None") -> None:
         self.kind, self.node, self.source, self.parent = kind, node, source, parent
+        self.outer = node  # With any wrappers, which `node` later sheds.
         self.start, self.end = node.byte_range
         if parent:
             self.depth = parent.depth + 1

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from engine.change.model import FileChange
 from engine.change.roles import role_of
 from engine.facts.dependencies import dependency_facts
-from engine.facts.dependencies.documents import read_ini, read_json, read_properties, read_toml
 from engine.facts.dependencies.versions import direction
+from engine.facts.documents import read_ini, read_json, read_properties, read_toml
 
 SHA_A, SHA_B = "a1" * 20, "b2" * 20
 WORKFLOW = ".github/workflows/ci.yml"

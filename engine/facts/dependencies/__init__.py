@@ -8,10 +8,10 @@ from typing import Any
 
 from engine.change.model import FileChange
 from engine.facts.dependencies.compare import Edit, compare
-from engine.facts.dependencies.documents import UNREADABLE
 from engine.facts.dependencies.formats import Format, format_of
 from engine.facts.dependencies.model import Use
 from engine.facts.dependencies.phrases import phrase
+from engine.facts.documents import UNREADABLE
 from engine.facts.model import Fact
 
 # A conflict marker, or lines that end in a lone CR and so are one line to git.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.facts.dependencies.documents import read_yaml
 from engine.facts.dependencies.model import Dependency
+from engine.facts.documents import read_yaml
 
 _USES = re.compile(r"(\w[\w.-]*+/[\w.-]++)[^@]*+@(\S+)")
 _COMMIT = re.compile(r"[0-9a-f]{40}")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.facts.dependencies.documents import read_toml
 from engine.facts.dependencies.model import Dependency, Use, direct_if
+from engine.facts.documents import read_toml
 
 _SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from engine.facts.dependencies.documents import MalformedError
 from engine.facts.dependencies.model import Dependency, Use, direct_if
+from engine.facts.documents import MalformedError
 
 _MAJOR = re.compile(r"[/.]v\d+$")
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.facts.dependencies.documents import Node, blank, read_properties, read_toml
 from engine.facts.dependencies.model import Dependency, Use, artefact
 from engine.facts.dependencies.variables import resolved
+from engine.facts.documents import Node, blank, read_properties, read_toml
 
 _COMMENT = re.compile(r"""(?P<keep>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
 _MAX_LINE = 400

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.facts.dependencies.documents import Element, Node, read_xml
 from engine.facts.dependencies.model import Dependency, Use, artefact
 from engine.facts.dependencies.variables import resolved
+from engine.facts.documents import Element, Node, read_xml
 
 _ARTEFACTS = ("dependency", "plugin", "extension", "path", "annotationProcessorPath")
 _PLUGIN_GROUP = "org.apache.maven.plugins"

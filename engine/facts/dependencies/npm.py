@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from engine.facts.dependencies.documents import MalformedError, Node, matches, read_json, read_yaml
 from engine.facts.dependencies.model import Dependency, Use, direct_if
+from engine.facts.documents import MalformedError, Node, matches, read_json, read_yaml
 
 _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 # Yarn's first format is not YAML. In both, an entry is an unindented line and its version comes next.

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.facts.dependencies.documents import Element, Node, read_json, read_xml
 from engine.facts.dependencies.model import Dependency, Use, direct_if
 from engine.facts.dependencies.variables import resolved
+from engine.facts.documents import Element, Node, read_json, read_xml
 
 _REFERENCES = ("PackageReference", "PackageVersion", "GlobalPackageReference", "PackageDownload")
 _OWN_PROPERTIES = ("Version", "VersionPrefix", "PackageVersion")

@@ -4,9 +4,9 @@ from engine.change.model import FileChange
 from engine.change.roles import Role
 from engine.facts.dependencies.compare import Edit
 from engine.facts.dependencies.model import Use
-from engine.facts.dependencies.quoting import quotable
 from engine.facts.dependencies.versions import bare, direction, shortened
 from engine.facts.model import Fact
+from engine.facts.quoting import quotable
 
 _MAX_NAME = 100
 _MAX_VERSION = 48

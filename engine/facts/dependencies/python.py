@@ -9,7 +9,8 @@ import tree_sitter_python
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from engine.facts.dependencies.documents import (
+from engine.facts.dependencies.model import Dependency, Use, direct_if
+from engine.facts.documents import (
     MalformedError,
     Node,
     blank,
@@ -18,7 +19,6 @@ from engine.facts.dependencies.documents import (
     read_json,
     read_toml,
 )
-from engine.facts.dependencies.model import Dependency, Use, direct_if
 
 _MAX_REQUIREMENT = 500
 _TRAILER = re.compile(r"(?:^|\s)(?:#|--\w)|\\$")

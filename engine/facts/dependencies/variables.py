@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from engine.facts.dependencies.documents import Node
 from engine.facts.dependencies.model import Dependency, Use
+from engine.facts.documents import Node
 
 _REFERENCE = re.compile(r"\$[{(]?([\w.-]+)[})]?")
 _VERSION_NAME = re.compile(r"(?i:(?<![a-z])versions?(?![a-z]))|[a-z0-9]Version$|[._-]ver$")

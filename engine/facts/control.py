@@ -1,0 +1,195 @@
+"""Guards, null checks, branches, error handling, resource closing and calls that a scope gained or lost.
+
+Each statement is reduced to the things that it does. Something counts as added only if the new version
+of the scope does it more often than the old, so code that merely moved within the scope yields no fact.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.facts.model import Fact
+from engine.facts.scope import Scope, line_count
+from engine.facts.syntax import calls, field_text, is_string, leaves, quotable, tokens
+from engine.graph.flow import control_flow
+from engine.graph.language import CLAUSES, COMPOUNDS, NOTES, Kind
+from engine.graph.statement import Statement, walk
+
+_NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
+_COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
+_EXITS = {Kind.RETURN: "early return", Kind.BREAK: "break", Kind.CONTINUE: "skip", Kind.THROW: "error"}
+_CLOSING = re.compile(r"(defer |await )?(?P<name>[\w.]{1,40})\??\.([cC]lose|[dD]ispose)\(\);?")
+_RESOURCES = re.compile(r"(try|(await )?using) ?\(|(async )?with |(await )?using var ")
+_ASSIGNED = re.compile(r"((?:this|self)\.\w+|[a-z]\w*(?:\.|->)\w+) = ")
+_THROWN = re.compile(r"(?:throw|raise) (?:new )?(?:\w+(?:\.|::))*([A-Z]\w+)(?:\(|;|$)")
+_CAUGHT = re.compile(r"\b[A-Z]\w*\b(?![.:]+\w)")
+_IMPORTED = re.compile(r"^(import( static| type)?|use|using( static)?|#\s?include) |;$")
+
+
+class Feature(NamedTuple):
+    kind: str
+    noun: str
+    weight: float
+
+
+def control_facts(scope: Scope) -> Iterator[Fact]:
+    gone, come = scope.differences
+    if not gone and not come:
+        return
+    features = {each: _features(each) for side in scope.code for each in side}
+    old, new = (Counter(feature.noun for each in side for feature in features[each]) for side in scope.code)
+    checks = [sum(len(null_checked(each)) for each in side) for side in scope.code]
+    partners = scope.edited | {after: before for before, after in scope.edited.items()}
+    for added, side, surplus in ((True, come, new - old), (False, gone, old - new)):
+        different = set(side)
+        more_checks = checks[added] > checks[not added]
+        for statement in side:
+            for feature in features[statement]:
+                if not surplus[feature.noun] or (feature.kind == "null_check" and not more_checks):
+                    continue
+                if statement in partners and not _outlives_edit(feature, statement, partners[statement]):
+                    continue
+                # What a wholly new branch contains is a detail of that branch.
+                detail = statement.parent in different and statement.parent not in partners
+                yield _fact(
+                    scope, feature, statement, added=added, detail=detail and statement.kind not in CLAUSES
+                )
+                break
+
+
+def _outlives_edit(feature: Feature, statement: Statement, other: Statement) -> bool:
+    """An edited statement is described by its edit, unless the edit is one of these."""
+    if feature.kind == "null_check":
+        return len(null_checked(statement)) > len(null_checked(other))
+    return feature.kind == "resource" and not any(each.kind == "resource" for each in _features(other))
+
+
+def _fact(scope: Scope, feature: Feature, statement: Statement, *, added: bool, detail: bool) -> Fact:
+    verb, ending, link = ("Add", "added", "in") if added else ("Remove", "removed", "from")
+    weight = feature.weight * (1 if added else 0.8) * (0.4 if detail else 1)
+    size = len(statement.children) + 1 if statement.kind in COMPOUNDS | CLAUSES else line_count(statement)
+    return scope.fact(
+        f"{feature.kind}_{ending}", f"{verb} {feature.noun}", statement, weight, link=link, size=size
+    )
+
+
+def null_checked(statement: Statement) -> list[str]:
+    """What the statement compares with null."""
+    if not any(null in statement.code for null in _NULLS):
+        return []
+    checked = []
+    for leaf in leaves(statement, statement.outer):
+        if is_string(leaf) or statement.source.text(leaf) not in _NULLS:
+            continue
+        node = leaf
+        while node.parent and node.parent.byte_range == node.byte_range:
+            node = node.parent
+        comparison = node.parent
+        if comparison and comparison.named_child_count == 2 and comparison.children[1].type in _COMPARISONS:
+            other = next(child for child in comparison.named_children if child != node)
+            checked.append(statement.source.text(other))
+    return checked
+
+
+def _features(statement: Statement) -> list[Feature]:
+    """The most telling first."""
+    if statement.kind is Kind.UNPARSED or statement.outer.has_error:
+        return []
+    text = statement.text
+    found = _null_checks(statement) + _control_features(statement)
+    if closing := _CLOSING.fullmatch(text):
+        found.append(Feature("resource", f"closing of {closing['name']}", 6))
+    if _RESOURCES.match(text):
+        keyword = (
+            "try-with-resources" if text.startswith("try") else "using" if "using" in text[:12] else "with"
+        )
+        found.append(Feature("resource", keyword if "-" in keyword else f"{keyword} statement", 5))
+    if statement.kind is Kind.PLAIN and (assigned := _ASSIGNED.match(text)):
+        found.append(Feature("assignment", f"assignment to {assigned[1]}", 3))
+    if statement.kind is Kind.PLAIN and text.startswith("assert"):
+        found.append(Feature("assertion", "assertion", 3))
+    return found + [Feature("call", f"{name} call", 3) for name in calls(statement) if quotable(name)]
+
+
+def _null_checks(statement: Statement) -> list[Feature]:
+    null = {"Go": "nil", "Python": "None"}.get(statement.source.language.name, "null")
+    if statement.text.startswith("assert"):
+        return []
+    return [
+        Feature("error_handling", "error check", 5)
+        if null == "nil" and name.lower().endswith("err")
+        else Feature(
+            "null_check",
+            f"{null} check for {name}" if quotable(name) and "\n" not in name else f"{null} check",
+            6,
+        )
+        for name in null_checked(statement)
+    ]
+
+
+def _control_features(statement: Statement) -> list[Feature]:
+    text = statement.text
+    match statement.kind:
+        case Kind.BRANCH | Kind.ELSE_IF:
+            return [_branch(statement)]
+        case Kind.CASE:
+            label = re.sub(r"^case |\s*(:|->|=>)[\s,]*$", "", text)
+            return [
+                Feature("branch", "default case" if label in ("default", "_") else f"case {label}", 5)
+            ] * quotable(label)
+        case Kind.CATCH:
+            caught = " and ".join(_CAUGHT.findall(text))
+            return [
+                Feature(
+                    "error_handling",
+                    f"handling of {caught}" if quotable(caught, limit=60) else "error handling",
+                    6,
+                )
+            ]
+        case Kind.THROW if thrown := _THROWN.match(text):
+            return [Feature("error_handling", f"{text[:5]} of {thrown[1]}", 4)]
+        case Kind.IMPORT if (
+            quotable(imported := _IMPORTED.sub("", text), limit=70) and "package" not in text[:7]
+        ):
+            return [Feature("import", f"import {imported}".replace("import from ", "import: from "), 0.5)]
+        case Kind.SCOPE if text.startswith(("synchronized", "lock", "unsafe")):
+            return [Feature("block", f"{re.split('[ (]', text)[0]} block", 5)]
+    noun = _PLAIN_NOUNS.get(statement.kind)
+    return [noun] if noun else []
+
+
+_PLAIN_NOUNS = {
+    Kind.ELSE: Feature("branch", "else branch", 2.5),
+    Kind.FINALLY: Feature("error_handling", "finally block", 5),
+    Kind.LOOP: Feature("loop", "loop", 3),
+    Kind.DO: Feature("loop", "loop", 3),
+    Kind.SWITCH: Feature("branch", "switch", 3),
+    Kind.BREAK: Feature("jump", "break", 2),
+    Kind.CONTINUE: Feature("jump", "continue", 2),
+    Kind.RETURN: Feature("jump", "return statement", 1.5),
+}
+
+
+def _branch(branch: Statement) -> Feature:
+    condition = field_text(branch, branch.node, "condition")
+    if condition.startswith("(") and branch.source.language.name not in ("Go", "Python", "Rust", "C#"):
+        condition = condition[1:-1].strip()
+    known = (
+        quotable(condition, limit=45) and tokens(branch) and "//" not in condition and "#" not in condition
+    )
+    if way_out := _guarded_exit(branch):
+        return Feature(
+            "guard", f"{way_out} when {condition}" if known else "guard clause", 5.5 if known else 4
+        )
+    return Feature("branch", f"check for {condition}" if known else "conditional", 5 if known else 3)
+
+
+def _guarded_exit(branch: Statement) -> str | None:
+    """How a short branch leaves, if control never flows from it to the statement after."""
+    body = [each for each in branch.children if each.kind not in NOTES]
+    if branch.kind is not Kind.BRANCH or not 0 < len(body) <= 3 or any(each.kind in CLAUSES for each in body):
+        return None
+    reached = {edge.target for edge in control_flow(body)} | {body[0]}
+    exits = [each for each in walk(body) if each.kind in _EXITS and each in reached]
+    return _EXITS[body[-1].kind] if exits == [body[-1]] else None

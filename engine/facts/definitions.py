@@ -1,0 +1,180 @@
+"""Definitions that were added, removed, moved, extracted or inlined, across all files of a change."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rapidfuzz.distance import Indel, LCSseq
+
+from engine.facts.model import Fact
+from engine.facts.nouns import is_test, noun
+from engine.facts.scope import Scope, display_name, line_count
+from engine.facts.syntax import calls, field_text, quotable, tokens
+from engine.graph.language import NOTES, Kind
+from engine.graph.pairing import members, nameless
+from engine.graph.statement import Statement, walk
+
+_WEIGHTS = {Kind.TYPE: 8.0, Kind.FUNCTION: 7.0, Kind.NAMESPACE: 5.0, Kind.FIELD: 3.5}
+_MOVED_SIMILARITY = 0.85
+_MIN_MOVED_BYTES = 60
+_EXTRACTED_SHARE = 0.75
+_MIN_EXTRACTED_TOKENS = 12
+
+
+@dataclass(frozen=True)
+class Member:
+    """A definition that only one version of its scope has."""
+
+    scope: Scope
+    definition: Statement
+
+    @property
+    def home(self) -> str:
+        return display_name(self.definition.owner, self.scope.comparison.file.path)
+
+    def fact(self, kind: str, brief: str, weight: float, place: str = "") -> Fact:
+        definition = self.definition
+        path, action = self.scope.comparison.file.path, f"{brief} {place}".strip()
+        return Fact(
+            kind, action, path, definition.line, definition.symbol, weight, brief, size=line_count(definition)
+        )
+
+
+def definition_facts(scopes: list[Scope]) -> Iterator[Fact]:
+    removed = [member for scope in scopes for member in _expand(scope, scope.removed_members())]
+    added = [member for scope in scopes for member in _expand(scope, scope.added_members())]
+    moves = _moves(removed, added)
+    for old, new in moves.items():
+        if old.home != new.home:
+            yield _move(old, new)
+    moved = {*moves, *moves.values()}
+    functions = [scope for scope in scopes if scope.new and scope.new.kind is Kind.FUNCTION]
+    for side, found in enumerate((removed, added)):
+        for member in found:
+            if member not in moved and _is_certain(member, added=bool(side)):
+                yield _transfer(member, functions, side) or _presence(member, added=bool(side))
+
+
+def _expand(scope: Scope, definitions: list[Statement]) -> Iterator[Member]:
+    """Looks through what only groups definitions, and into test classes."""
+    file = scope.comparison.file
+    for definition in definitions:
+        inherent = definition.node.type == "impl_item" and not definition.node.child_by_field_name("trait")
+        inside = members(definition.children) if definition.kind in (Kind.TYPE, Kind.NAMESPACE) else []
+        if inherent or (definition.kind is Kind.NAMESPACE and (inside or definition.titled_test)):
+            yield from _expand(scope, inside)
+        elif definition.name:
+            yield Member(scope, definition)
+            yield from (Member(scope, each) for each in inside if is_test(each, file))
+
+
+def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
+    free: dict[tuple[Kind, str], list[Member]] = defaultdict(list)
+    for member in added:
+        free[member.definition.kind, member.definition.name].append(member)
+    moves = {}
+    for old in removed:
+        candidates = free[old.definition.kind, old.definition.name]
+        text = nameless(old.definition)[:6000]
+        for new in candidates[:10]:
+            similarity = Indel.normalized_similarity(text, nameless(new.definition)[:6000])
+            if similarity >= (_MOVED_SIMILARITY if len(text) >= _MIN_MOVED_BYTES else 1):
+                moves[old] = new
+                candidates.remove(new)
+                break
+    return moves
+
+
+def _move(old: Member, new: Member) -> Fact:
+    name = display_name(new.definition, "") if new.definition.titled_test else new.definition.name
+    fact = new.fact("symbol_moved", f"Move {name} to {new.home}", _WEIGHTS[new.definition.kind] + 1)
+    return replace(fact, action=f"Move {name} from {old.home} to {new.home}")
+
+
+def _is_certain(member: Member, *, added: bool) -> bool:
+    """Near a syntax error, a definition can be missing from an outline though it is in the file."""
+    comparison = member.scope.comparison
+    if not comparison.old.root.has_error and not comparison.new.root.has_error:
+        return True
+    other = comparison.file.old_text if added else comparison.file.new_text
+    return not re.search(rf"(?<!\w){re.escape(member.definition.name)}(?!\w)", other)
+
+
+def _transfer(member: Member, functions: list[Scope], side: int) -> Fact | None:
+    """A function whose body left a function that now calls it (side 1), or the reverse (side 0)."""
+    definition = member.definition
+    if definition.kind is not Kind.FUNCTION:
+        return None
+    callers = [
+        scope
+        for scope in functions
+        if any(
+            definition.name in each.code and definition.name in calls(each)
+            for each in scope.differences[side]
+        )
+    ]
+    body = _code_tokens(list(walk(definition.children))) if callers else []
+    for scope in callers if len(body) >= _MIN_EXTRACTED_TOKENS else ():
+        if LCSseq.similarity(body, _code_tokens(scope.differences[1 - side])) >= _EXTRACTED_SHARE * len(body):
+            if side:
+                return member.fact(
+                    "method_extracted", f"Extract {definition.name}", 9.5, f"from {scope.name}"
+                )
+            return member.fact("method_inlined", f"Inline {definition.name}", 9.5, f"into {scope.name}")
+    return None
+
+
+def _code_tokens(statements: list[Statement]) -> list[str]:
+    return [token for each in statements if each.kind not in NOTES for token in tokens(each)]
+
+
+def _presence(member: Member, *, added: bool) -> Fact:
+    definition, file = member.definition, member.scope.comparison.file
+    verb, ending, link = ("Add", "added", "to") if added else ("Remove", "removed", "from")
+    place, weight = f"{link} {member.home}", _WEIGHTS[definition.kind] * (1 if added else 0.85)
+    if is_test(definition, file):
+        title = display_name(definition, "") if definition.titled_test else definition.name
+        return member.fact(f"test_{ending}", f"{verb} test {title}", weight, place)
+    if trait := field_text(definition, definition.node, "trait"):
+        what = f"{trait if quotable(trait) else 'a trait'} for {definition.name}"
+        return member.fact(f"symbol_{ending}", f"Implement {what}" if added else f"Remove impl of {what}", 6)
+    if definition.owner and definition.name in (definition.owner.name, "constructor", "__init__"):
+        return member.fact(f"symbol_{ending}", f"{verb} {member.home} constructor", 5)
+    what = f"{definition.name} {noun(definition, file)}"
+    other_version = members(member.scope.bodies[not added])
+    if any((each.kind, each.name) == (definition.kind, definition.name) for each in other_version):
+        overloads = definition.kind is Kind.FUNCTION and definition.source.language.name in (
+            "Java",
+            "C#",
+            "C++",
+        )
+        what = f"{definition.name} overload" if overloads else f"a definition of {definition.name}"
+    if _is_prototype(definition):
+        what, weight = f"declaration of {definition.name}", weight / 2
+    if _is_helper(definition):
+        weight *= 0.7
+    return member.fact(f"symbol_{ending}", f"{verb} {what}", weight, place)
+
+
+def _is_prototype(definition: Statement) -> bool:
+    c_family = definition.source.language.name in ("C", "C++") and not definition.node.type.startswith(
+        "preproc"
+    )
+    bodiless = not definition.holes and definition.node.type not in ("type_definition", "alias_declaration")
+    return c_family and bodiless and definition.kind is not Kind.FIELD
+
+
+def _is_helper(definition: Statement) -> bool:
+    language, name = definition.source.language.name, definition.name
+    hidden = {
+        "Go": name[0].islower(),
+        "C": definition.text.startswith("static"),
+        "Rust": not definition.text.startswith("pub"),
+    }
+    return (
+        definition.local
+        or name.startswith(("_", "#"))
+        or definition.text.startswith("private")
+        or hidden.get(language, False)
+    )

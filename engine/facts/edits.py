@@ -1,0 +1,216 @@
+"""Token-level edits inside a statement, found by comparing its two syntax trees."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from tree_sitter import Node
+
+from engine.change.diff import align
+from engine.facts.model import Fact
+from engine.facts.scope import Scope
+from engine.facts.syntax import (
+    callee,
+    calls,
+    is_arguments,
+    is_string,
+    one_line,
+    own_children,
+    quotable,
+    tokens,
+)
+from engine.facts.words import fixes_typos, only_edit
+from engine.graph.language import Kind
+from engine.graph.statement import Statement
+
+_MAX_EDITS = 3
+_MAX_DEPTH = 40
+_LOGICAL = ("&&", "||", "and", "or")
+_DECLARING_FIELDS = {
+    "variable_declarator": "name",
+    "let_declaration": "pattern",
+    "init_declarator": "declarator",
+}
+
+Phrase = tuple[str, str, float]  # A kind, a brief and a weight.
+
+
+@dataclass(frozen=True)
+class _Side:
+    """A run of sibling nodes, which may be empty."""
+
+    statement: Statement
+    parent: Node | None
+    nodes: list[Node]
+
+    @property
+    def text(self) -> str:
+        nodes = [node for node in self.nodes if node.type != ","]
+        if not nodes:
+            return ""
+        data = self.statement.source.data[max(nodes[0].start_byte, self.statement.start) : nodes[-1].end_byte]
+        text = data.decode(errors="replace").strip().removesuffix(";")
+        # Joining the lines of a string, or of code with a line comment, would misquote it.
+        return (
+            "…" if "\n" in text and any(mark in text for mark in ("//", "#", '"""', "`")) else _joined(text)
+        )
+
+    @property
+    def single(self) -> Node | None:
+        return self.nodes[0] if len(self.nodes) == 1 else None
+
+
+def statement_edits(scope: Scope, old: Statement, new: Statement) -> Iterator[Fact]:
+    edits = list(islice(_differences(_Side(old, None, [old.outer]), _Side(new, None, [new.outer]), 0), 50))
+    phrases = list(dict.fromkeys(_phrase(scope, before, after) for before, after in edits))
+    if not phrases:
+        return
+    if None in phrases or len(phrases) > _MAX_EDITS:
+        phrases = [_general_phrase(old, new)]
+    scale = 0.25 if new.kind is Kind.IMPORT else 1 / len(phrases) ** 0.5
+    for kind, brief, weight in filter(None, phrases):
+        yield scope.fact(kind, brief, new, weight * scale)
+
+
+def _joined(text: str) -> str:
+    lines = [line.strip() for line in text.split("\n")]
+    return (
+        "".join(line if line.startswith((".", ")")) else f" {line}" for line in lines)
+        .strip()
+        .replace("( ", "(")
+    )
+
+
+def _differences(old: _Side, new: _Side, depth: int) -> Iterator[tuple[_Side, _Side]]:
+    before, after = old.single, new.single
+    if not before or not after or before.type != after.type or is_string(before) or depth > _MAX_DEPTH:
+        yield old, new
+        return
+    left, right = own_children(old.statement, before), own_children(new.statement, after)
+    if not left or not right:
+        yield old, new
+        return
+    keys = [tokens(old.statement, node) for node in left], [tokens(new.statement, node) for node in right]
+    if depth and (_wraps(keys[0], keys[1]) or _wraps(keys[1], keys[0]) or _is_rewritten(*keys, before)):
+        yield old, new
+        return
+    for hunk in align(*keys).hunks:
+        runs = left[hunk.old.start : hunk.old.stop], right[hunk.new.start : hunk.new.stop]
+        yield from _differences(
+            _Side(old.statement, before, runs[0]), _Side(new.statement, after, runs[1]), depth + 1
+        )
+
+
+def _wraps(inner: list[tuple[str, ...]], outer: list[tuple[str, ...]]) -> bool:
+    """Whether the whole of one node became the start of the other, as when a call is chained on."""
+    whole = tuple(token for key in inner for token in key)
+    return outer[0][: len(whole)] == whole or whole in outer
+
+
+def _is_rewritten(old: list[tuple[str, ...]], new: list[tuple[str, ...]], node: Node) -> bool:
+    """Several parts of one short expression changed, so it reads best quoted whole."""
+    if is_arguments(node) or max(sum(map(len, old)), sum(map(len, new))) > 14:
+        return False
+    hunks = align(old, new).hunks
+    return len(hunks) > 1 or any(len(hunk.old) != len(hunk.new) or len(hunk.old) > 1 for hunk in hunks)
+
+
+def _phrase(scope: Scope, old: _Side, new: _Side) -> Phrase | None:
+    if not old.text or not new.text:
+        return _insertion(new, added=True) if new.text else _insertion(old, added=False)
+    if old.single and new.single:
+        if is_string(old.single) and is_string(new.single):
+            return _string_edit(old.text, new.text)
+        if extension := _extension(old, new, added=True) or _extension(new, old, added=False):
+            return extension
+    if not quotable(old.text, new.text):
+        return None
+    if old.text.isidentifier() and new.text.isidentifier():
+        return _name_edit(scope, old, new)
+    if old.single and new.single and not old.single.child_count and not new.single.child_count:
+        return (
+            "literal_changed" if new.single.is_named else "operator_changed",
+            f"Change {old.text} to {new.text}",
+            4.5,
+        )
+    return "expression_changed", f"Replace {old.text} with {new.text}", 4
+
+
+def _insertion(side: _Side, *, added: bool) -> Phrase | None:
+    if not quotable(side.text) or not any(character.isalnum() for character in side.text) or not side.parent:
+        return None
+    if is_arguments(side.parent) and (name := callee(side.statement, side.parent)):
+        if added:
+            return "argument_added", f"Pass {side.text} to {name}", 4
+        return "argument_removed", f"Remove argument {side.text} from {name} call", 4
+    return (
+        ("expression_added", f"Add {side.text}", 3)
+        if added
+        else ("expression_removed", f"Remove {side.text}", 3)
+    )
+
+
+def _extension(short: _Side, long: _Side, *, added: bool) -> Phrase | None:
+    """A condition or a chained call that only `long` has."""
+    verb, ending = ("Add", "added") if added else ("Remove", "removed")
+    if long.text.startswith(short.text):
+        rest = long.text.removeprefix(short.text).strip()
+        operator, _, condition = rest.partition(" ")
+    elif long.text.endswith(short.text):
+        rest = ""
+        condition, _, operator = long.text.removesuffix(short.text).strip().rpartition(" ")
+    else:
+        return None
+    if operator in _LOGICAL and quotable(condition, limit=50):
+        return f"condition_{ending}", f"{verb} condition {condition}", 5
+    if rest.startswith(".") and rest.endswith(")") and quotable(rest):
+        return f"call_{ending}", f"{verb} {rest[1:]} call", 4
+    return None
+
+
+def _string_edit(old: str, new: str) -> Phrase:
+    if fixes_typos(old, new):
+        return "typo_fixed", "Fix typo in string", 3
+    if quotable(old, new, limit=26):
+        return "literal_changed", f"Change {old} to {new}", 4
+    edit = only_edit(old, new)
+    if edit and quotable(*edit, limit=26):
+        return "literal_changed", f'Change "{edit.old}" to "{edit.new}"', 4
+    if edit and not all(edit) and quotable(edit.old or edit.new, limit=26):
+        return (
+            "literal_changed",
+            f'Add "{edit.new}" to string' if edit.new else f'Remove "{edit.old}" from string',
+            4,
+        )
+    return "literal_changed", "Change a string", 2
+
+
+def _name_edit(scope: Scope, old: _Side, new: _Side) -> Phrase:
+    parent, node = new.parent, new.single
+    if parent and node and parent.type in _DECLARING_FIELDS and new.statement.local:
+        declares = parent.child_by_field_name(_DECLARING_FIELDS[parent.type]) == node
+        if declares and not any(old.text in tokens(each) for each in scope.code[1]):
+            return "variable_renamed", f"Rename {old.text} to {new.text}", 4.5
+    called = old.text in calls(old.statement) and new.text in calls(new.statement)
+    return (
+        "call_changed" if called else "name_changed",
+        f"Replace {old.text} with {new.text}",
+        4.5 if called else 4,
+    )
+
+
+def _general_phrase(old: Statement, new: Statement) -> Phrase:
+    if new.kind in (Kind.BRANCH, Kind.ELSE_IF, Kind.LOOP, Kind.DO):
+        return (
+            "statement_changed",
+            "Change a loop" if new.kind in (Kind.LOOP, Kind.DO) else "Change a condition",
+            3,
+        )
+    if new.kind is Kind.IMPORT:
+        return "statement_changed", "Update imports", 2
+    if new.kind is Kind.RETURN:
+        return "statement_changed", "Change a return statement", 2.5
+    before, after = calls(old), calls(new)
+    if before and before[:1] == after[:1] and quotable(one_line(after[0])):
+        return "statement_changed", f"Change {after[0]} call", 2.5
+    return "statement_changed", "Change a statement", 1.5

@@ -1,0 +1,107 @@
+"""Reads a statement's own tokens from its syntax tree, so that strings and comments never pass for code."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from engine.change.secrets import PLACEHOLDER
+from engine.graph.language import Kind
+from engine.graph.statement import Statement
+
+MAX_QUOTED = 40
+
+_STRINGS = (
+    "string",
+    "string_literal",
+    "char_literal",
+    "character_literal",
+    "regex",
+    "rune_literal",
+    "jsx_text",
+)
+_ARGUMENT_LISTS = ("argument_list", "arguments", "annotation_argument_list")
+
+
+def is_string(node: Node) -> bool:
+    return node.is_named and node.type.endswith(_STRINGS)
+
+
+def is_arguments(node: Node | None) -> bool:
+    return node is not None and node.type in _ARGUMENT_LISTS
+
+
+def own_children(statement: Statement, node: Node) -> list[Node]:
+    """The children of `node` that carry meaning and lie in the statement's own text."""
+    language = statement.source.language
+    children = [
+        child
+        for child in node.children
+        if child.end_byte > statement.start
+        and child.start_byte < statement.end
+        and child.type not in (";", "line_continuation")
+        and not (child.is_extra and language.kinds.get(child.type) is Kind.COMMENT)
+        and not any(start <= child.start_byte and child.end_byte <= end for start, end in statement.holes)
+        and child.type not in language.block_types
+    ]
+    # A trailing comma is layout, except where it makes a tuple of one.
+    if len(children) > 2 and children[-2].type == "," and (len(children) > 4 or "tuple" not in node.type):
+        return [*children[:-2], children[-1]] if not children[-1].is_named else children
+    return children
+
+
+def leaves(statement: Statement, node: Node) -> Iterator[Node]:
+    stack = [node]
+    while stack:
+        current = stack.pop()
+        if is_string(current) or not current.child_count:
+            yield current
+        else:
+            stack += reversed(own_children(statement, current))
+
+
+def tokens(statement: Statement, node: Node | None = None) -> tuple[str, ...]:
+    texts = ((leaf, statement.source.text(leaf)) for leaf in leaves(statement, node or statement.outer))
+    found = tuple(
+        text if is_string(leaf) and leaf.type != "jsx_text" else one_line(text) for leaf, text in texts
+    )
+    return found[1:] if found[:1] == ("else",) else found
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def quotable(*texts: str, limit: int = MAX_QUOTED) -> bool:
+    return all(0 < len(text) <= limit and not PLACEHOLDER.search(text) and "…" not in text for text in texts)
+
+
+def field_text(statement: Statement, node: Node, *fields: str) -> str:
+    """The text of the first of `fields` that `node` has."""
+    child = next(filter(None, map(node.child_by_field_name, fields)), None)
+    return one_line(statement.source.text(child)) if child else ""
+
+
+def callee(statement: Statement, arguments: Node) -> str:
+    """The last name of whatever an argument list is passed to."""
+    node = arguments.prev_named_sibling
+    while node and node.named_child_count and not is_string(node):
+        inner = [
+            child for child in node.named_children if not child.type.endswith(("arguments", "argument_list"))
+        ]
+        if not inner or is_arguments(node.named_children[-1]) or node.children[-1].type in (")", "]", "}"):
+            return ""
+        node = inner[-1]
+    name = statement.source.text(node) if node else ""
+    return name if name.isidentifier() else ""
+
+
+def calls(statement: Statement) -> list[str]:
+    """What the statement's own text calls, outermost first."""
+    found, queue = [], [statement.outer]
+    for node in queue:
+        if is_arguments(node) and (name := callee(statement, node)):
+            found.append(name)
+        elif node.type == "macro_invocation":
+            found.append(f"{field_text(statement, node, 'macro')}!")
+        queue += (child for child in own_children(statement, node) if child.child_count)
+    return found
