@@ -4,12 +4,14 @@ import logging
 import os
 import signal
 import time
+import warnings
 from collections.abc import Callable
 from functools import cache
 from multiprocessing import RawValue
 from threading import Thread
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from sqlalchemy.exc import OperationalError
 
 from bot.broker import WORK_TASK, Broker
@@ -51,10 +53,18 @@ def run_worker(settings: Settings, analyst: Analysis, max_commits: int, parent: 
     signals.setup_logging.connect(_keep_our_logging)
     signals.worker_ready.connect(on_ready)
     signals.worker_shutting_down.connect(on_shutdown)
+    return _start(broker, settings.concurrency)
+
+
+def _start(broker: Broker, concurrency: int) -> int:
+    # Celery's own warning advises an option that this command does not have.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    if os.geteuid() == 0:
+        logger.warning("the worker is running as root; an ordinary user is enough")
     # Not through Celery's command line, which imports from the current directory.
     worker = broker.celery.Worker(
         pool_cls="prefork",
-        concurrency=settings.concurrency,
+        concurrency=concurrency,
         quiet=True,
         redirect_stdouts=False,
         without_gossip=True,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from gidgethub import HTTPException
@@ -24,7 +25,6 @@ def open_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         headers={"X-GitHub-Api-Version": _API_VERSION},
         timeout=aiohttp.ClientTimeout(total=_TIMEOUT_SECONDS),
-        trust_env=True,
     )
 
 
@@ -66,7 +66,7 @@ class Api(GitHubAPI):
         try:
             # Following a redirect would turn a POST into a GET that looks like success.
             async with self._session.request(
-                method, url, headers=headers, data=body, allow_redirects=reading
+                method, url, headers=headers, data=body, allow_redirects=reading, proxy=_proxy(URL(url))
             ) as response:
                 return response.status, response.headers, await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
@@ -85,6 +85,11 @@ class Api(GitHubAPI):
         raise GitHubError(
             f"GitHub answered {status} to {method} {URL(url).path}: {exception}", status
         ) from None
+
+
+def _proxy(url: URL) -> str | None:
+    # aiohttp's trust_env would also read ~/.netrc, and fail on an entry for GitHub beside our token.
+    return None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
 
 
 def _rate_limit_wait(refusal: HTTPException) -> float | None:

@@ -19,6 +19,7 @@ class ScriptedAnalyst:
         self.labels = ("corrective",)
         self.version = "1"
         self.analysed = []  # Subjects, in order.
+        self.hints = None  # The title and branch of the latest pull request.
         self.meanwhile = []  # Things to happen during the next analyses of a pull request.
 
     def fingerprint(self, branch=""):
@@ -38,6 +39,7 @@ class ScriptedAnalyst:
         ]
 
     def pull(self, repository, base, head, *, title="", branch="", known=None):
+        self.hints = title, branch
         own = repository.log([f"{base}..{head}"], "--no-merges", "--topo-order", "--reverse")
         reports = [known.get(c.sha) or self.commits(repository, [c])[0] for c in own[-MAX_COMMITS:]]
         squash = _describe(read_between(repository, repository.merge_base(base, head), head))

@@ -27,6 +27,13 @@ def test_an_opened_pull_request_gets_a_comment_and_a_described_label(app, pull):
     assert app.rows(Job) == []
 
 
+def test_the_analysis_is_given_the_present_title_and_the_branch(app, repo, pull):
+    pull.branch = "feature/ABC-123-x"
+    app.analyst.meanwhile.append(lambda: setattr(pull, "title", "Fill the cart"))
+    app.handle(webhooks.pull_request(pull))
+    assert app.analyst.hints == ("Fill the cart", "feature/ABC-123-x")
+
+
 def test_a_later_push_edits_the_comment_and_analyses_only_what_is_new(app, pull):
     app.handle(webhooks.pull_request(pull))
     first = pull.comments[0]["id"]
