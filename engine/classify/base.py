@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import ERROR
 from pathlib import Path
 
 import torch
+from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from transformers import AutoModelForMaskedLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
@@ -18,7 +20,7 @@ def load_base(base: str) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
     """`base` is a folder or a name on the Hugging Face hub, which is asked only if the cache lacks it."""
     try:
         with _quiet(progress=False):
-            return _load(base, local=True)
+            return _load(_local_folder(base), local=True)
     except _LOAD_ERRORS as error:
         if Path(base).exists() or base.startswith((".", "/")):
             raise ModelError(
@@ -35,6 +37,13 @@ def load_base(base: str) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
         ) from error
 
 
+def _local_folder(base: str) -> str:
+    # Given a name, transformers asks the hub for an adapter even with local_files_only.
+    if Path(base).is_dir():
+        return base
+    return str(Path(hf_hub_download(base, "config.json", local_files_only=True)).parent)
+
+
 def _load(base: str, *, local: bool) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
     model = AutoModelForMaskedLM.from_pretrained(
         base, local_files_only=local, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
@@ -49,12 +58,12 @@ def _load(base: str, *, local: bool) -> tuple[PreTrainedModel, PreTrainedTokeniz
 @contextmanager
 def _quiet(*, progress: bool) -> Iterator[None]:
     verbosity, hide_bars = logging.get_verbosity(), logging.is_progress_bar_enabled() and not progress
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     if hide_bars:
-        logging.disable_progress_bar()
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
         if hide_bars:
-            logging.enable_progress_bar()
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

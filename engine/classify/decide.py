@@ -1,12 +1,11 @@
 """From the classifier's probabilities to the labels and the Conventional Commits type."""
 
-import re
-
 from engine.change.roles import Role
+from engine.classify.kinds import perfective_kind, side_work
 from engine.history.subject import parse_subject
 from engine.report import MAINTENANCE_TYPES, Classification
 
-DEFAULT_THRESHOLD = 0.7
+DEFAULT_THRESHOLD = 0.8
 _SECOND_LABEL_THRESHOLD = 0.9
 _STATED_PROBABILITY = 0.95
 
@@ -17,23 +16,6 @@ _LABEL_OF = {"fix": "corrective", "feat": "adaptive"} | dict.fromkeys(
 _UPKEEP = ("build", "ci", "chore")
 # When no source file changed, the first of these that did names the change.
 _TYPE_OF_ROLE = {Role.BUILD: "build", Role.TEST: "test", Role.CI: "ci", Role.LOCK: "build", Role.DOCS: "docs"}
-# The kinds of perfective change that a subject can tell from a refactoring, with a role that each needs.
-_PERFECTIVE_KINDS = (
-    (
-        "docs",
-        None,
-        r"(java|js|rust|go)?docs?|docstrings?|documentation|document|comments?|readme|typos?|spelling",
-    ),
-    ("perf", None, r"perf|performance|faster|speed(s|ed)? ?up|optimi[sz](e[sd]?|ations?)"),
-    (
-        "style",
-        None,
-        r"(re)?formatting|reformat(ted)?|whitespace|indentation|(code|coding) style|lint|checkstyle",
-    ),
-    ("test", Role.TEST, r"tests?|coverage"),
-    ("ci", Role.CI, r"ci"),
-    ("build", Role.BUILD, r"bump|upgrade|dependenc(y|ies)"),
-)
 
 
 def decide(
@@ -42,7 +24,10 @@ def decide(
     roles: frozenset[Role] = frozenset(),
     threshold: float = DEFAULT_THRESHOLD,
 ) -> Classification:
-    """The author's prefix comes first, then the roles of the changed files (if known), then `types`."""
+    """The author's prefix comes first, then the roles of the changed files (if known), then `types`.
+
+    `message` is the text that `types` came from. Where its subject does not bear them out, there is no label.
+    """
     subject = parse_subject(message)
     known = subject.conventional_type or _type_of_files(roles)
     if known in _LABEL_OF:
@@ -51,7 +36,9 @@ def decide(
     if known:
         kept = tuple(label for label in labels if label == "perfective" and known in _UPKEEP)
         return Classification(dict(types), kept, known if known in _UPKEEP else "chore")
-    return Classification(dict(types), labels, _likeliest_type(types, subject.bare, roles))
+    name = _likeliest_type(types, subject.bare, roles)
+    agreed = name != "chore" and labels[:1] == (_LABEL_OF.get(name, "perfective"),)
+    return Classification(dict(types), labels if agreed else (), name)
 
 
 def _type_of_files(roles: frozenset[Role]) -> str | None:
@@ -84,12 +71,11 @@ def _sure(types: dict[str, float], threshold: float) -> tuple[str, ...]:
 
 
 def _likeliest_type(types: dict[str, float], subject: str, roles: frozenset[Role]) -> str:
+    if name := side_work(subject, roles):
+        return name
     likeliest = _ranked(types)[0]
     if types[likeliest] < 0.5:
         return "chore"
-    if likeliest != "perfective":
-        return "fix" if likeliest == "corrective" else "feat"
-    for name, role, words in _PERFECTIVE_KINDS:
-        if (role is None or not roles or role in roles) and re.search(rf"\b({words})\b", subject.lower()):
-            return name
-    return "refactor" if not roles or Role.SOURCE in roles else "chore"
+    if likeliest == "perfective":
+        return perfective_kind(subject, roles) or "chore"
+    return "fix" if likeliest == "corrective" else "feat"

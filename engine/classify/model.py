@@ -40,7 +40,7 @@ class PromptModel(nn.Module):
         self.encoder: nn.Module = LoraModel(base, adapter, "default")
         self.prompts = nn.Parameter(self._first_prompts())
         base.config.tie_word_embeddings = False
-        base.set_output_embeddings(self._label_words())
+        base.set_output_embeddings(self._label_words())  # type: ignore[no-untyped-call]
 
     def encode(self, text: str) -> list[int]:
         """Token ids of the filled template. Prompt n has the id -1 - n."""
@@ -75,7 +75,7 @@ class PromptModel(nn.Module):
 
     def _ids(self, text: str) -> list[int]:
         # A "<mask>" in a message is text like any other.
-        return self.tokenizer.encode(f" {text}", add_special_tokens=False, split_special_tokens=True)
+        return list(self.tokenizer.encode(f" {text}", add_special_tokens=False, split_special_tokens=True))
 
     def _vectors(self, words: str) -> Tensor:
         vectors: Tensor = self.embeddings(torch.tensor(self._ids(words)))

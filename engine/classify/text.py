@@ -6,7 +6,7 @@ import re
 _MAX_CHARACTERS = 384
 _LINE_BREAK = re.compile(r"[\r\n]| {5,}")
 _TRAILER = re.compile(r"([a-z-]{1,30}-(by|id|on|url)|cc|link|differential revision|reviewers?):")
-_NOISE = re.compile(r"https?://\S+|<[^\s<>@]+@[^\s<>]+>|\(#\d+\)|\b[0-9a-f]{12,}\b|[,\ufeff]")
+_NOISE = re.compile(r"https?://\S+|<[^\s<>@]+@[^\s<>]+>|\(#\d+\)|\b[0-9a-f]{12,}\b|[,\ufeff\ud800-\udfff]")
 
 
 def normalise(message: str, *, subject_only: bool = False) -> str:

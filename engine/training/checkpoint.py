@@ -37,7 +37,7 @@ def save_checkpoint(
     `settings` is whatever must not change in mid-run, as JSON values. Learning rates are not stored:
     set them from the step.
     """
-    tensors = {f"model/{name}": value for name, value in _trainable(model).items()}
+    tensors: dict[str, Tensor] = {f"model/{name}": value for name, value in _trainable(model).items()}
     for index, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{index}/{name}": value for name, value in state.items()}
     tensors["random/cpu"] = torch.get_rng_state()

@@ -9,7 +9,7 @@ from engine.report import MAINTENANCE_TYPES
 FIX, FEATURE, TIDY, UNSURE = (0.9, 0.1, 0.1), (0.1, 0.9, 0.1), (0.1, 0.1, 0.9), (0.4, 0.4, 0.3)
 
 
-def decided(values, message="Rework the reader", roles=(Role.SOURCE,), **options):
+def decided(values, message="Simplify the reader", roles=(Role.SOURCE,), **options):
     result = decide(dict(zip(MAINTENANCE_TYPES, values, strict=True)), message, frozenset(roles), **options)
     return result.conventional_type, *result.labels
 
@@ -77,6 +77,20 @@ def test_a_change_without_source_files_is_named_by_its_files(roles, expected):
 )
 def test_the_subject_tells_the_kind_of_perfective_change(message, roles, expected):
     assert decided(TIDY, message, roles) == (expected, "perfective")
+
+
+@pytest.mark.parametrize(
+    ("message", "values", "expected"),
+    [
+        ("wip", TIDY, "chore"),
+        ("Keep the order of headers", TIDY, "chore"),
+        ("Fix a typo in the reader", FIX, "docs"),
+        ("Add unit tests for the reader", FEATURE, "test"),
+        ("Bump okio to 4.1", FEATURE, "build"),
+    ],
+)
+def test_no_label_is_applied_when_the_subject_does_not_bear_the_model_out(message, values, expected):
+    assert decided(values, message, []) == (expected,)
 
 
 @given(

@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -70,7 +71,7 @@ def test_a_folder_that_cannot_be_written_is_reported(tiny_base, tmp_path):
 
 def test_an_answer_does_not_depend_on_the_rest_of_the_batch(trained):
     model = Classifier.load(trained)
-    messages = ["fix the menu " * 500, "", "add the [MASK] [SEP]", *(row.message for row in EXAMPLES)]
+    messages = ["fix the menu " * 500, "", "[MASK] [SEP] \ud800", *(row.message for row in EXAMPLES)]
     for message, together in zip(messages, model.probabilities(messages), strict=True):
         assert model.probabilities([message])[0] == pytest.approx(together, abs=1e-4)
     assert model.probabilities([]) == []
@@ -84,6 +85,17 @@ def test_loading_prints_nothing(trained, capfd):
 def test_the_base_can_be_moved(tiny_base, trained, tmp_path):
     moved = Classifier.load(trained, base=str(shutil.copytree(tiny_base, tmp_path / "moved")))
     assert moved.probabilities(["fix it"]) == Classifier.load(trained).probabilities(["fix it"])
+
+
+def test_a_cached_base_loads_without_the_network(tiny_base, trained, tmp_path, monkeypatch):
+    cached, revision, lookups = tmp_path / "models--example--tiny", "0" * 40, []
+    shutil.copytree(tiny_base, cached / "snapshots" / revision)
+    (cached / "refs").mkdir()
+    (cached / "refs" / "main").write_text(revision)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: lookups.append(address) or [])
+    assert Classifier.load(trained, base="example/tiny").probabilities(["fix it"])
+    assert lookups == []
 
 
 def test_a_base_of_another_shape_is_refused(trained, tmp_path):
