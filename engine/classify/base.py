@@ -6,7 +6,7 @@ from logging import ERROR
 from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
+from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError
 from transformers import AutoModelForMaskedLM, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
@@ -41,7 +41,10 @@ def _local_folder(base: str) -> str:
     # Given a name, transformers asks the hub for an adapter even with local_files_only.
     if Path(base).is_dir():
         return base
-    return str(Path(hf_hub_download(base, "config.json", local_files_only=True)).parent)
+    config = try_to_load_from_cache(base, "config.json")
+    if not isinstance(config, str):
+        raise FileNotFoundError(base)
+    return str(Path(config).parent)
 
 
 def _load(base: str, *, local: bool) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
