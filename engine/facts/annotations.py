@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from engine.facts.model import Fact
 from engine.facts.nouns import annotation_name, is_test
+from engine.facts.quoting import quotable
 from engine.facts.scope import Scope, unmatched
-from engine.facts.syntax import quotable, tokens
+from engine.facts.syntax import tokens
 from engine.graph.language import NOTES, Kind
 from engine.graph.statement import Statement
 

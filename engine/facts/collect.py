@@ -19,11 +19,13 @@ from engine.facts.layout import layout_fact
 from engine.facts.lines import line_facts, whitespace_fact
 from engine.facts.model import Fact
 from engine.facts.prose import prose_facts
+from engine.facts.quoting import file_label
 from engine.facts.scope import Scope, changed_scopes
 from engine.facts.settings import setting_facts
 from engine.facts.signatures import signature_facts
 from engine.graph.build import ParsedFile
 from engine.graph.language import Kind
+from engine.graph.statement import walk
 
 _ROLE_FACTORS = {
     Role.SOURCE: 1.0,
@@ -31,9 +33,9 @@ _ROLE_FACTORS = {
     Role.CONFIG: 0.55,
     Role.CI: 0.55,
     Role.LOCK: 0.5,
-    Role.TEST: 0.3,
-    Role.DOCS: 0.3,
-    Role.BINARY: 0.3,
+    Role.TEST: 0.2,
+    Role.DOCS: 0.2,
+    Role.BINARY: 0.2,
     Role.VENDORED: 0.05,
     Role.GENERATED: 0.03,
 }
@@ -57,12 +59,28 @@ def find_facts(files: Sequence[ParsedFile]) -> list[Fact]:
         else:
             scopes += changed_scopes(parsed.comparison)
     facts += definition_facts(scopes)
-    facts += (fact for scope in scopes if _is_edited(scope.comparison.file) for fact in _scope_facts(scope))
+    relocated = _texts(scopes, 0) & _texts(scopes, 1)
+    facts += (
+        fact
+        for scope in scopes
+        if _is_edited(scope.comparison.file)
+        for fact in _scope_facts(scope, relocated)
+    )
     described = {fact.path for fact in facts}
     facts += (changed_file(file) for file in changes if file.path not in described)
     by_path = {file.path: file for file in changes}
-    merged = _merge([_weighed(fact, by_path) for fact in _without_echoes(facts, by_path)])
-    return sorted(merged, key=lambda fact: -fact.weight)
+    weighed = [_weighed(fact, by_path) for fact in _without_echoes(facts, by_path)]
+    return sorted(map(_on_one_line, _merge(weighed)), key=lambda fact: -fact.weight)
+
+
+def _on_one_line(fact: Fact) -> Fact:
+    """A path can hold a line break or a control character."""
+    if fact.path.isprintable() and fact.action.isprintable():
+        return fact
+    action, brief = (
+        "".join(each if each.isprintable() else " " for each in text) for text in (fact.action, fact.brief)
+    )
+    return replace(fact, action=action, brief=brief, series=None)
 
 
 def _is_edited(file: FileChange) -> bool:
@@ -84,8 +102,18 @@ def _text_facts(file: FileChange, known: list[Fact]) -> list[Fact]:
     return [fact for fact in lines if fact.kind == "typo_fixed"] + found if found else lines
 
 
-def _scope_facts(scope: Scope) -> Iterator[Fact]:
-    control = list(control_facts(scope))
+def _texts(scopes: list[Scope], side: int) -> set[str]:
+    """Of the statements that only the old versions (side 0) or only the new ones have."""
+    whole = [
+        member for scope in scopes for member in (scope.added_members() if side else scope.removed_members())
+    ]
+    return {
+        each.text for each in (*walk(whole), *(each for scope in scopes for each in scope.differences[side]))
+    }
+
+
+def _scope_facts(scope: Scope, relocated: set[str]) -> Iterator[Fact]:
+    control = list(control_facts(scope, relocated))
     found = [*signature_facts(scope), *annotation_facts(scope), *control]
     explained = {fact.line for fact in control if fact.kind.startswith(("null_check", "resource"))}
     for old, new in scope.edited.items():
@@ -95,7 +123,14 @@ def _scope_facts(scope: Scope) -> Iterator[Fact]:
     yield from comment_facts(scope)
     old_code, new_code = ([(each.depth, each.text) for each in side] for side in scope.code)
     if not found and scope.new and scope.new.kind is Kind.FUNCTION and any(scope.differences):
-        yield scope.fact("body_changed", f"Update {scope.name}", scope.new, 2, link="")
+        yield scope.fact(
+            "body_changed",
+            f"Update {scope.name}",
+            scope.new,
+            2.5,
+            link="",
+            size=sum(map(len, scope.differences)),
+        )
     elif (
         not found
         and scope.new
@@ -155,7 +190,7 @@ def _merge(facts: list[Fact]) -> Iterator[Fact]:
         if len({fact.action for fact in group}) == 1:
             action = first.action
         elif len(paths) == 1:
-            action = f"{phrase} in {PurePosixPath(first.path).name}"
+            action = f"{phrase} in {file_label(first.path)}"
         else:
             action = f"{phrase} in {len(paths)} files"
         weight = first.weight * (1 + math.log(sum(fact.weight for fact in group) / first.weight) / 3)

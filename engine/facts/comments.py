@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from engine.facts.model import Fact
+from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope, display_name, line_count, unmatched
-from engine.facts.syntax import quotable
+from engine.facts.syntax import inline_comments
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.importance import is_legal_notice
 from engine.graph.language import DEFINITIONS, NOTES, Kind
@@ -27,6 +28,7 @@ def comment_text(comment: Statement) -> str:
 
 def comment_facts(scope: Scope) -> Iterator[Fact]:
     old, new = ([each for each in side if each.kind is Kind.COMMENT] for side in scope.statements)
+    yield from _inline_facts(scope)
     gone, come = unmatched(*unmatched(old, new, lambda each: each.whole), comment_text)
     if not gone and not come:
         return
@@ -45,6 +47,17 @@ def comment_facts(scope: Scope) -> Iterator[Fact]:
     for topic, (before, after) in groups.items():
         if fact := _describe(scope, topic, before, after, first=topic not in documented):
             yield fact
+
+
+def _inline_facts(scope: Scope) -> Iterator[Fact]:
+    heads = ([scope.old], [scope.new]) if scope.old and scope.new else ([], [])
+    sides = unmatched([*heads[0], *scope.code[0]], [*heads[1], *scope.code[1]], lambda each: each.pieces)
+    old, new = ({text: each for each in side for text in inline_comments(each)} for side in sides)
+    if changed := [new[text] for text in new if text not in old] or [
+        old[text] for text in old if text not in new
+    ]:
+        verb = "Add" if old.keys() < new.keys() else "Remove" if new.keys() < old.keys() else "Update"
+        yield scope.fact("comment_changed", f"{verb} comment", changed[0], 1)
 
 
 def _topics(body: list[Statement]) -> dict[Statement, Statement]:
@@ -96,7 +109,7 @@ def _describe(
     )
     if fixes_typos(before, after):
         return fact("typo_fixed", f"Fix typo in {what}", link, 1.8)
-    if (edit := only_edit(before, after)) and quotable(*edit, limit=22):
+    if (edit := only_edit(before, after)) and quotable(*edit, limit=22) and all(map(is_balanced, edit)):
         return fact("comment_changed", f'Change "{edit.old}" to "{edit.new}" in {what}', link, 1.5)
     if documents and first and not old:
         return fact("comment_added", f"Document {name}", "", 2)

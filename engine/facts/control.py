@@ -6,12 +6,14 @@ of the scope does it more often than the old, so code that merely moved within t
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.facts.model import Fact
+from engine.facts.quoting import quotable
 from engine.facts.scope import Scope, line_count
-from engine.facts.syntax import calls, field_text, is_string, leaves, quotable, tokens
+from engine.facts.syntax import calls, field_text, is_string, leaves, tokens
 from engine.graph.flow import control_flow
 from engine.graph.language import CLAUSES, COMPOUNDS, NOTES, Kind
 from engine.graph.statement import Statement, walk
@@ -19,12 +21,12 @@ from engine.graph.statement import Statement, walk
 _NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
 _COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
 _EXITS = {Kind.RETURN: "early return", Kind.BREAK: "break", Kind.CONTINUE: "skip", Kind.THROW: "error"}
-_CLOSING = re.compile(r"(defer |await )?(?P<name>[\w.]{1,40})\??\.([cC]lose|[dD]ispose)\(\);?")
+_CLOSING = re.compile(r"(defer |await )?(?P<name>[\w.]{1,40})\??\.(?P<method>[cC]lose|[dD]ispose)\(\);?")
 _RESOURCES = re.compile(r"(try|(await )?using) ?\(|(async )?with |(await )?using var ")
 _ASSIGNED = re.compile(r"((?:this|self)\.\w+|[a-z]\w*(?:\.|->)\w+) = ")
 _THROWN = re.compile(r"(?:throw|raise) (?:new )?(?:\w+(?:\.|::))*([A-Z]\w+)(?:\(|;|$)")
 _CAUGHT = re.compile(r"\b[A-Z]\w*\b(?![.:]+\w)")
-_IMPORTED = re.compile(r"^(import( static| type)?|use|using( static)?|#\s?include) |;$")
+_IMPORTED = re.compile(r"^(import( static| type)?|use|using( static)?|#\s?include) ")
 
 
 class Feature(NamedTuple):
@@ -33,7 +35,8 @@ class Feature(NamedTuple):
     weight: float
 
 
-def control_facts(scope: Scope) -> Iterator[Fact]:
+def control_facts(scope: Scope, relocated: Container[str]) -> Iterator[Fact]:
+    """`relocated` holds the texts of statements that left one scope and came into another."""
     gone, come = scope.differences
     if not gone and not come:
         return
@@ -52,9 +55,8 @@ def control_facts(scope: Scope) -> Iterator[Fact]:
                     continue
                 # What a wholly new branch contains is a detail of that branch.
                 detail = statement.parent in different and statement.parent not in partners
-                yield _fact(
-                    scope, feature, statement, added=added, detail=detail and statement.kind not in CLAUSES
-                )
+                detail = (detail and statement.kind not in CLAUSES) or statement.text in relocated
+                yield _fact(scope, feature, statement, added=added, detail=detail)
                 break
 
 
@@ -67,10 +69,17 @@ def _outlives_edit(feature: Feature, statement: Statement, other: Statement) -> 
 
 def _fact(scope: Scope, feature: Feature, statement: Statement, *, added: bool, detail: bool) -> Fact:
     verb, ending, link = ("Add", "added", "in") if added else ("Remove", "removed", "from")
-    weight = feature.weight * (1 if added else 0.8) * (0.4 if detail else 1)
+    weight = feature.weight * (1 if added else 0.8) * (0.3 if detail else 1)
     size = len(statement.children) + 1 if statement.kind in COMPOUNDS | CLAUSES else line_count(statement)
-    return scope.fact(
+    fact = scope.fact(
         f"{feature.kind}_{ending}", f"{verb} {feature.noun}", statement, weight, link=link, size=size
+    )
+    if feature.kind != "import":
+        return fact
+    return replace(
+        fact,
+        series=(f"{verb} imports of {{}}", f"{verb} {{}} imports"),
+        item=feature.noun.removeprefix("import of "),
     )
 
 
@@ -99,7 +108,7 @@ def _features(statement: Statement) -> list[Feature]:
     text = statement.text
     found = _null_checks(statement) + _control_features(statement)
     if closing := _CLOSING.fullmatch(text):
-        found.append(Feature("resource", f"closing of {closing['name']}", 6))
+        found.append(Feature("resource", f"{closing['name']}.{closing['method']} call", 6))
     if _RESOURCES.match(text):
         keyword = (
             "try-with-resources" if text.startswith("try") else "using" if "using" in text[:12] else "with"
@@ -109,7 +118,9 @@ def _features(statement: Statement) -> list[Feature]:
         found.append(Feature("assignment", f"assignment to {assigned[1]}", 3))
     if statement.kind is Kind.PLAIN and text.startswith("assert"):
         found.append(Feature("assertion", "assertion", 3))
-    return found + [Feature("call", f"{name} call", 3) for name in calls(statement) if quotable(name)]
+    return found + [
+        Feature("call", f"{name} call", 3) for name in calls(statement, qualified=True) if quotable(name)
+    ]
 
 
 def _null_checks(statement: Statement) -> list[Feature]:
@@ -149,10 +160,14 @@ def _control_features(statement: Statement) -> list[Feature]:
             ]
         case Kind.THROW if thrown := _THROWN.match(text):
             return [Feature("error_handling", f"{text[:5]} of {thrown[1]}", 4)]
-        case Kind.IMPORT if (
-            quotable(imported := _IMPORTED.sub("", text), limit=70) and "package" not in text[:7]
+        case Kind.IMPORT:
+            return _import(statement)
+        case Kind.GROUP if text.startswith("#") and quotable(
+            directive := statement.pieces[0].decode(errors="replace")
         ):
-            return [Feature("import", f"import {imported}".replace("import from ", "import: from "), 0.5)]
+            return [Feature("directive", f"{directive} block", 4)]
+        case Kind.GOTO if statement.name:
+            return [Feature("jump", f"goto {statement.name}", 3)]
         case Kind.SCOPE if text.startswith(("synchronized", "lock", "unsafe")):
             return [Feature("block", f"{re.split('[ (]', text)[0]} block", 5)]
     noun = _PLAIN_NOUNS.get(statement.kind)
@@ -169,6 +184,15 @@ _PLAIN_NOUNS = {
     Kind.CONTINUE: Feature("jump", "continue", 2),
     Kind.RETURN: Feature("jump", "return statement", 1.5),
 }
+
+
+def _import(statement: Statement) -> list[Feature]:
+    text = statement.text.removesuffix(";")
+    if text.startswith("package") or not quotable(text, limit=120):
+        return []
+    if text.startswith("from ") and statement.source.language.name == "Python":
+        return [Feature("import", f"import of {text.partition(' import ')[2].strip('( ,)')}", 0.5)]
+    return [Feature("import", f"import of {_IMPORTED.sub('', text)}", 0.5)]
 
 
 def _branch(branch: Statement) -> Feature:

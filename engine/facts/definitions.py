@@ -4,13 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from rapidfuzz.distance import Indel, LCSseq
 
 from engine.facts.model import Fact
 from engine.facts.nouns import is_test, noun
+from engine.facts.quoting import file_label, quotable
 from engine.facts.scope import Scope, display_name, line_count
-from engine.facts.syntax import calls, field_text, quotable, tokens
+from engine.facts.syntax import calls, field_text, tokens
 from engine.graph.language import NOTES, Kind
 from engine.graph.pairing import members, nameless
 from engine.graph.statement import Statement, walk
@@ -89,7 +91,8 @@ def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
 def _move(old: Member, new: Member) -> Fact:
     name = display_name(new.definition, "") if new.definition.titled_test else new.definition.name
     fact = new.fact("symbol_moved", f"Move {name} to {new.home}", _WEIGHTS[new.definition.kind] + 1)
-    return replace(fact, action=f"Move {name} from {old.home} to {new.home}")
+    series = f"Move {{}} to {new.home}", f"Move {{}} definitions to {new.home}"
+    return replace(fact, action=f"Move {name} from {old.home} to {new.home}", series=series, item=name)
 
 
 def _is_certain(member: Member, *, added: bool) -> bool:
@@ -118,9 +121,14 @@ def _transfer(member: Member, functions: list[Scope], side: int) -> Fact | None:
     for scope in callers if len(body) >= _MIN_EXTRACTED_TOKENS else ():
         if LCSseq.similarity(body, _code_tokens(scope.differences[1 - side])) >= _EXTRACTED_SHARE * len(body):
             if side:
-                return member.fact(
+                fact = member.fact(
                     "method_extracted", f"Extract {definition.name}", 9.5, f"from {scope.name}"
                 )
+                series = (
+                    f"Extract {{}} from {scope.name}",
+                    f"Extract {{}} {noun(definition, scope.comparison.file)}s from {scope.name}",
+                )
+                return replace(fact, series=series, item=definition.name)
             return member.fact("method_inlined", f"Inline {definition.name}", 9.5, f"into {scope.name}")
     return None
 
@@ -135,7 +143,9 @@ def _presence(member: Member, *, added: bool) -> Fact:
     place, weight = f"{link} {member.home}", _WEIGHTS[definition.kind] * (1 if added else 0.85)
     if is_test(definition, file):
         title = display_name(definition, "") if definition.titled_test else definition.name
-        return member.fact(f"test_{ending}", f"{verb} test {title}", weight, place)
+        home = file_label(file.path) if definition.titled_test else member.home
+        fact = member.fact(f"test_{ending}", f"{verb} test {title}", weight, f"{link} {home}")
+        return replace(fact, series=(f"{verb} tests {{}}", f"{verb} {{}} tests {link} {home}"), item=title)
     if trait := field_text(definition, definition.node, "trait"):
         what = f"{trait if quotable(trait) else 'a trait'} for {definition.name}"
         return member.fact(f"symbol_{ending}", f"Implement {what}" if added else f"Remove impl of {what}", 6)
@@ -153,8 +163,17 @@ def _presence(member: Member, *, added: bool) -> Fact:
     if _is_prototype(definition):
         what, weight = f"declaration of {definition.name}", weight / 2
     if _is_helper(definition):
-        weight *= 0.7
-    return member.fact(f"symbol_{ending}", f"{verb} {what}", weight, place)
+        weight *= 0.4 if definition.local else 0.7
+    fact = member.fact(f"symbol_{ending}", f"{verb} {what}", weight, place)
+    if what != f"{definition.name} {(singular := noun(definition, file))}":
+        return fact
+    plural = {"class": "classes", "property": "properties"}.get(singular, f"{singular}s")
+    where = (
+        "" if definition.owner is None and definition.name == PurePosixPath(file.path).stem else f" {place}"
+    )
+    return replace(
+        fact, series=(f"{verb} {{}} {plural}{where}", f"{verb} {{}} {plural}{where}"), item=definition.name
+    )
 
 
 def _is_prototype(definition: Statement) -> bool:

@@ -8,17 +8,9 @@ from tree_sitter import Node
 
 from engine.change.diff import align
 from engine.facts.model import Fact
+from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope
-from engine.facts.syntax import (
-    callee,
-    calls,
-    is_arguments,
-    is_string,
-    one_line,
-    own_children,
-    quotable,
-    tokens,
-)
+from engine.facts.syntax import callee, calls, is_arguments, is_string, one_line, own_children, tokens
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.language import Kind
 from engine.graph.statement import Statement
@@ -45,15 +37,14 @@ class _Side:
 
     @property
     def text(self) -> str:
-        nodes = [node for node in self.nodes if node.type != ","]
-        if not nodes:
+        if not self.nodes:
             return ""
-        data = self.statement.source.data[max(nodes[0].start_byte, self.statement.start) : nodes[-1].end_byte]
+        data = self.statement.source.data[
+            max(self.nodes[0].start_byte, self.statement.start) : self.nodes[-1].end_byte
+        ]
         text = data.decode(errors="replace").strip().removesuffix(";")
         # Joining the lines of a string, or of code with a line comment, would misquote it.
-        return (
-            "…" if "\n" in text and any(mark in text for mark in ("//", "#", '"""', "`")) else _joined(text)
-        )
+        return text if any(mark in text for mark in ("//", "#", '"""', "`")) else _joined(text)
 
     @property
     def single(self) -> Node | None:
@@ -66,7 +57,12 @@ def statement_edits(scope: Scope, old: Statement, new: Statement) -> Iterator[Fa
     if not phrases:
         return
     if None in phrases or len(phrases) > _MAX_EDITS:
-        phrases = [_general_phrase(old, new)]
+        specific = sorted(filter(None, phrases), key=lambda phrase: -phrase[2])
+        phrases = (
+            [*specific[:_MAX_EDITS], _general_phrase(old, new)]
+            if len(phrases) <= 2 * _MAX_EDITS
+            else [_general_phrase(old, new)]
+        )
     scale = 0.25 if new.kind is Kind.IMPORT else 1 / len(phrases) ** 0.5
     for kind, brief, weight in filter(None, phrases):
         yield scope.fact(kind, brief, new, weight * scale)
@@ -86,7 +82,7 @@ def _differences(old: _Side, new: _Side, depth: int) -> Iterator[tuple[_Side, _S
     if not before or not after or before.type != after.type or is_string(before) or depth > _MAX_DEPTH:
         yield old, new
         return
-    left, right = own_children(old.statement, before), own_children(new.statement, after)
+    left, right = _parts(old.statement, before), _parts(new.statement, after)
     if not left or not right:
         yield old, new
         return
@@ -99,6 +95,11 @@ def _differences(old: _Side, new: _Side, depth: int) -> Iterator[tuple[_Side, _S
         yield from _differences(
             _Side(old.statement, before, runs[0]), _Side(new.statement, after, runs[1]), depth + 1
         )
+
+
+def _parts(statement: Statement, node: Node) -> list[Node]:
+    # Commas would align with one another in place of the items between them.
+    return [child for child in own_children(statement, node) if child.type != ","]
 
 
 def _wraps(inner: list[tuple[str, ...]], outer: list[tuple[str, ...]]) -> bool:
@@ -117,13 +118,17 @@ def _is_rewritten(old: list[tuple[str, ...]], new: list[tuple[str, ...]], node: 
 
 def _phrase(scope: Scope, old: _Side, new: _Side) -> Phrase | None:
     if not old.text or not new.text:
-        return _insertion(new, added=True) if new.text else _insertion(old, added=False)
+        having, lacking = (new, old) if new.text else (old, new)
+        moved = _spelled(lacking.statement).count(_spelled_run(having)) >= _spelled(having.statement).count(
+            _spelled_run(having)
+        )
+        return None if moved else _insertion(having, added=bool(new.text))
     if old.single and new.single:
         if is_string(old.single) and is_string(new.single):
             return _string_edit(old.text, new.text)
         if extension := _extension(old, new, added=True) or _extension(new, old, added=False):
             return extension
-    if not quotable(old.text, new.text):
+    if not quotable(old.text, new.text) or not (is_balanced(old.text) and is_balanced(new.text)):
         return None
     if old.text.isidentifier() and new.text.isidentifier():
         return _name_edit(scope, old, new)
@@ -134,6 +139,14 @@ def _phrase(scope: Scope, old: _Side, new: _Side) -> Phrase | None:
             4.5,
         )
     return "expression_changed", f"Replace {old.text} with {new.text}", 4
+
+
+def _spelled(statement: Statement) -> str:
+    return f" {' '.join(tokens(statement))} "
+
+
+def _spelled_run(side: _Side) -> str:
+    return f" {' , '.join(' '.join(tokens(side.statement, node)) for node in side.nodes)} "
 
 
 def _insertion(side: _Side, *, added: bool) -> Phrase | None:
@@ -161,7 +174,7 @@ def _extension(short: _Side, long: _Side, *, added: bool) -> Phrase | None:
         condition, _, operator = long.text.removesuffix(short.text).strip().rpartition(" ")
     else:
         return None
-    if operator in _LOGICAL and quotable(condition, limit=50):
+    if operator in _LOGICAL and quotable(condition, limit=50) and is_balanced(condition):
         return f"condition_{ending}", f"{verb} condition {condition}", 5
     if rest.startswith(".") and rest.endswith(")") and quotable(rest):
         return f"call_{ending}", f"{verb} {rest[1:]} call", 4
@@ -174,6 +187,7 @@ def _string_edit(old: str, new: str) -> Phrase:
     if quotable(old, new, limit=26):
         return "literal_changed", f"Change {old} to {new}", 4
     edit = only_edit(old, new)
+    edit = edit if edit and all(map(is_balanced, edit)) else None
     if edit and quotable(*edit, limit=26):
         return "literal_changed", f'Change "{edit.old}" to "{edit.new}"', 4
     if edit and not all(edit) and quotable(edit.old or edit.new, limit=26):

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable
 
 from engine.facts.comments import comment_text
 from engine.facts.model import Fact
-from engine.facts.syntax import tokens
+from engine.facts.quoting import file_label
+from engine.facts.syntax import inline_comments, tokens
 from engine.graph.compare import Comparison
 from engine.graph.language import DEFINITIONS, NOTES, Kind
 from engine.graph.statement import Statement
@@ -22,13 +23,18 @@ def layout_fact(comparison: Comparison) -> Fact | None:
     if _code(comparison, old) == _code(comparison, new):
         if _prose(old) == _prose(new):
             return Fact(
-                "format_only", f"Reformat {file.name}", file.path, line, weight=1, brief="Reformat code"
+                "format_only",
+                f"Reformat {file_label(file.path)}",
+                file.path,
+                line,
+                weight=1,
+                brief="Reformat code",
             )
     elif all(each.kind in NOTES or each.kind is Kind.IMPORT for each in come):
         if any(each.kind is Kind.IMPORT for each in come) and _prose(gone) == _prose(come):
             return Fact(
                 "reordered",
-                f"Reorder imports in {file.name}",
+                f"Reorder imports in {file_label(file.path)}",
                 file.path,
                 line,
                 weight=1,
@@ -39,7 +45,7 @@ def layout_fact(comparison: Comparison) -> Fact | None:
     ):
         return Fact(
             "reordered",
-            f"Reorder definitions in {file.name}",
+            f"Reorder definitions in {file_label(file.path)}",
             file.path,
             line,
             weight=2,
@@ -68,6 +74,6 @@ def _prose(statements: Iterable[Statement]) -> list[str]:
     for statement in statements:
         if statement.kind is Kind.COMMENT:
             words += comment_text(statement).split()
-        elif any(mark in statement.code for mark in ("//", "/*", "#")):
-            words.append("".join(statement.code.split()))
+        else:
+            words += inline_comments(statement)
     return words

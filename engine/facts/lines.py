@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from engine.change.model import FileChange
 from engine.change.roles import Role
 from engine.facts.model import Fact
-from engine.facts.syntax import one_line, quotable
+from engine.facts.quoting import file_label, is_balanced, quotable
+from engine.facts.syntax import one_line
 from engine.facts.words import fixes_typos, only_edit
 
 _MAX_HUNKS = 50
@@ -25,7 +26,12 @@ def whitespace_fact(file: FileChange) -> Fact | None:
     what = "whitespace" if file.old_text != file.new_text else "line endings or encoding"
     line = file.hunks[0].new.start + 1 if file.hunks else 1
     return Fact(
-        "format_only", f"Change {what} in {file.name}", file.path, line, weight=1, brief=f"Change {what}"
+        "format_only",
+        f"Change {what} in {file_label(file.path)}",
+        file.path,
+        line,
+        weight=1,
+        brief=f"Change {what}",
     )
 
 
@@ -40,7 +46,13 @@ def line_facts(file: FileChange) -> Iterator[Fact]:
             line = (hunk.new or hunk.old).start + 1
             size = len(old) + len(new)
             yield Fact(
-                kind, f"{brief} {link} {file.name}", file.path, line, weight=weight, brief=brief, size=size
+                kind,
+                f"{brief} {link} {file_label(file.path)}",
+                file.path,
+                line,
+                weight=weight,
+                brief=brief,
+                size=size,
             )
 
 
@@ -66,7 +78,7 @@ def _phrase(file: FileChange, old: str, new: str) -> tuple[str, str, str, float]
 
 
 def _says_something(text: str) -> bool:
-    return quotable(text) and any(character.isalnum() for character in text)
+    return quotable(one_line(text)) and is_balanced(text) and any(character.isalnum() for character in text)
 
 
 def _quoted(text: str) -> str:

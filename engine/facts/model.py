@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 SUBJECT_LENGTH = BODY_WIDTH = 72
 
+# These say where something changed, but not what.
+UNSPECIFIC = frozenset({"file_changed", "body_changed", "statement_changed"})
+COMMENT_KINDS = frozenset({"comment_added", "comment_changed", "comment_removed", "typo_fixed"})
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -22,6 +26,9 @@ class Fact:
     weight: float = 1.0  # Importance within its file, from 0 to 10.
     brief: str = ""
     places: int = 1
+    # Facts of one series can be told together: it has a phrase for a list of their items, and one for their number.
+    series: tuple[str, str] | None = None
+    item: str = ""
     size: int = 1  # Lines of the change that it accounts for.
 
     def subject(self, limit: int = SUBJECT_LENGTH) -> str:

@@ -167,7 +167,7 @@ def _sections(lines: list[str], headings: list[_Heading]) -> list[_Section]:
 
 
 def _is_named(section: _Section) -> bool:
-    return quotable(section.title, _MAX_TITLE)
+    return quotable(section.title, limit=_MAX_TITLE)
 
 
 def _match(old: list[_Section], new: list[_Section]) -> dict[_Section, _Section]:

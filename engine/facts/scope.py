@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from rapidfuzz.distance import Indel
 
 from engine.change.diff import align
 from engine.facts.model import Fact
+from engine.facts.quoting import file_label
 from engine.facts.syntax import tokens
 from engine.graph.compare import Comparison
 from engine.graph.language import DEFINITIONS, NOTES, Kind
@@ -158,7 +158,7 @@ def display_name(definition: Statement | None, path: str) -> str:
     ):
         definition = definition.owner
     if definition is None:
-        return PurePosixPath(path).name
+        return file_label(path)
     name, owner = definition.name, definition.owner
     if definition.titled_test:
         return name if name.isidentifier() else f'"{name}"'

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from engine.change.model import FileChange
 from engine.change.roles import Role
-from engine.facts.dependencies import documents
+from engine.facts import documents
 from engine.facts.documents import Element, Node
 from engine.facts.model import Fact
 from engine.facts.quoting import quotable
@@ -108,18 +108,20 @@ class _Place:
     @property
     def owner(self) -> "_Place":
         names = self.names[:-1]
-        while names and (not quotable(names[-1], _MAX_NAME) or names[-1] in _GROUPING_KEYS):
+        while names and (not quotable(names[-1], limit=_MAX_NAME) or names[-1] in _GROUPING_KEYS):
             names = names[:-1]
         return replace(self, names=names)
 
     @property
     def label(self) -> str:
         """Empty for the root, and for what cannot be quoted."""
-        if not quotable(self.key, _MAX_NAME):
+        if not quotable(self.key, limit=_MAX_NAME):
             return ""
         owner = self.owner.key
         return (
-            f"{self.key} of {owner}" if self.key in _VAGUE_KEYS and quotable(owner, _MAX_NAME) else self.key
+            f"{self.key} of {owner}"
+            if self.key in _VAGUE_KEYS and quotable(owner, limit=_MAX_NAME)
+            else self.key
         )
 
     @property
@@ -208,7 +210,7 @@ def _compare_entries(old: dict[str, Node], new: dict[str, Node], place: _Place) 
         if key in old:
             continue
         earlier = renamable.pop(_content(node), "")
-        if quotable(earlier, _MAX_NAME) and quotable(key, _MAX_NAME):
+        if quotable(earlier, limit=_MAX_NAME) and quotable(key, limit=_MAX_NAME):
             del gone[earlier]
             yield place.fact(
                 "changed", f"Rename {_titled(earlier, place)} to {key} in {place.file.name}", node, 4
@@ -306,7 +308,7 @@ def _replaced(old: Node, new: Node, place: _Place) -> Fact:
 
 def _is_named(node: Node) -> bool:
     name = _name_of(node)
-    return quotable(name, _MAX_NAME) and name not in node.entries
+    return quotable(name, limit=_MAX_NAME) and name not in node.entries
 
 
 def _item_fact(node: Node, place: _Place, phrase: Callable[[str, Node, _Place], Fact]) -> Fact:

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from engine.facts.edits import statement_edits
 from engine.facts.model import Fact
 from engine.facts.nouns import is_test
+from engine.facts.quoting import quotable
 from engine.facts.scope import Scope, display_name
-from engine.facts.syntax import field_text, one_line, quotable, tokens
+from engine.facts.syntax import field_text, one_line, tokens
 from engine.graph.language import Kind
 from engine.graph.naming import function_declarator
 from engine.graph.statement import Statement
@@ -37,7 +38,10 @@ def signature_facts(scope: Scope) -> Iterator[Fact]:
     if not new.titled_test and not (old.outer.has_error or new.outer.has_error):
         found += [*_modifiers(scope, old, new), *_type(scope, old, new), *_value(scope, old, new)]
         found += _parameters(scope, old, new)
-    yield from found or statement_edits(scope, old, new)
+    if all(fact.kind == "signature_changed" for fact in found):
+        edits = list(statement_edits(scope, old, new))
+        found = edits if not found or (len(edits) == 1 and edits[0].kind != "statement_changed") else found
+    yield from found
 
 
 def _whole(scope: Scope, kind: str, phrase: str, at: Statement, weight: float) -> Fact:

@@ -1,14 +1,12 @@
 """Reads a statement's own tokens from its syntax tree, so that strings and comments never pass for code."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from engine.change.secrets import PLACEHOLDER
 from engine.graph.language import Kind
 from engine.graph.statement import Statement
-
-MAX_QUOTED = 40
 
 _STRINGS = (
     "string",
@@ -71,10 +69,6 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def quotable(*texts: str, limit: int = MAX_QUOTED) -> bool:
-    return all(0 < len(text) <= limit and not PLACEHOLDER.search(text) and "…" not in text for text in texts)
-
-
 def field_text(statement: Statement, node: Node, *fields: str) -> str:
     """The text of the first of `fields` that `node` has."""
     child = next(filter(None, map(node.child_by_field_name, fields)), None)
@@ -95,11 +89,35 @@ def callee(statement: Statement, arguments: Node) -> str:
     return name if name.isidentifier() else ""
 
 
-def calls(statement: Statement) -> list[str]:
+def _qualified_callee(statement: Statement, arguments: Node) -> str:
+    """With its receiver, where that is a short plain name."""
+    name = callee(statement, arguments)
+    start = max(arguments.parent.start_byte if arguments.parent else 0, arguments.start_byte - 60)
+    written = statement.source.data[start : arguments.start_byte].decode(errors="replace")
+    qualified = name and re.fullmatch(rf"(?!this\.|self\.)\w{{1,20}}(\.|::){re.escape(name)}", written)
+    return written if qualified else name
+
+
+def inline_comments(statement: Statement) -> list[str]:
+    """The comments in the midst of a statement's own text."""
+    if not any(mark in statement.code for mark in ("//", "/*", "#")):
+        return []
+    found, queue = [], [statement.outer]
+    for node in queue:
+        queue += own_children(statement, node)
+        extras = (child for child in node.children if child.is_extra and child.type.endswith("comment"))
+        own = (
+            each for each in extras if any(start <= each.start_byte < end for start, end in statement.spans)
+        )
+        found += (one_line(statement.source.text(each)) for each in own)
+    return found
+
+
+def calls(statement: Statement, *, qualified: bool = False) -> list[str]:
     """What the statement's own text calls, outermost first."""
     found, queue = [], [statement.outer]
     for node in queue:
-        if is_arguments(node) and (name := callee(statement, node)):
+        if is_arguments(node) and (name := (_qualified_callee if qualified else callee)(statement, node)):
             found.append(name)
         elif node.type == "macro_invocation":
             found.append(f"{field_text(statement, node, 'macro')}!")

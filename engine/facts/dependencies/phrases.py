@@ -13,6 +13,12 @@ _MAX_VERSION = 48
 _WEIGHTS = {Use.DIRECT: 6.0, Use.OWN: 6.5, Use.VARIABLE: 6.0, Use.ALIAS: 5.0, Use.INDIRECT: 1.0}
 _STEP_WEIGHT = 3.0  # An action comes or goes with a step or a job, which says more.
 _VERBS = {1: ("dependency_raised", "Bump"), -1: ("dependency_lowered", "Downgrade")}
+_SERIES = {
+    "dependency_raised": ("Bump {}", "Bump {} dependencies"),
+    "dependency_lowered": ("Downgrade {}", "Downgrade {} dependencies"),
+    "dependency_added": ("Add dependencies on {}", "Add {} dependencies"),
+    "dependency_removed": ("Remove dependencies on {}", "Remove {} dependencies"),
+}
 
 _Words = tuple[str, str, str]  # The kind, the action and its brief form.
 
@@ -23,7 +29,7 @@ def phrase(edit: Edit, file: FileChange, is_lock: bool) -> Fact | None:
         # A lock file alone only catches up with an earlier release.
         words = _project_version(edit, f" in {file.name}" if is_lock else "")
         weight = _WEIGHTS[Use.INDIRECT] if is_lock else weight
-    elif not quotable(subject.name, _MAX_NAME):
+    elif not quotable(subject.name, limit=_MAX_NAME):
         return None
     elif edit.is_update:
         words = _update(edit)
@@ -33,12 +39,19 @@ def phrase(edit: Edit, file: FileChange, is_lock: bool) -> Fact | None:
     if not words:
         return None
     kind, action, brief = words
-    return Fact(kind, action, file.path, edit.line, weight=weight, brief=brief)
+    series = (
+        _SERIES.get(kind)
+        if subject.use is Use.DIRECT and not subject.is_plugin and (edit.is_update or not is_lock)
+        else None
+    )
+    return Fact(
+        kind, action, file.path, edit.line, weight=weight, brief=brief, series=series, item=subject.name
+    )
 
 
 def _shown(version: str) -> str:
     short = shortened(version)
-    return short if quotable(short, _MAX_VERSION) else ""
+    return short if quotable(short, limit=_MAX_VERSION) else ""
 
 
 def _project_version(edit: Edit, place: str) -> _Words | None:
