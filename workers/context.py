@@ -1,38 +1,18 @@
 """What a repository's job works with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from bot.github.repository import RepositoryClient
 from bot.store.database import Database
 from bot.store.reports import ReportCache
-from engine.change.git import Repository
+from engine.analyst import Analyst
 from engine.change.model import Commit
-from engine.report import CommitReport, PullReport
+from engine.report import CommitReport
 from workers.clones import Clone
 from workers.lease import Lease
 
-
-class Analysis(Protocol):
-    """The part of engine.analyst.Analyst that jobs use."""
-
-    def fingerprint(self, branch: str = "") -> str: ...
-
-    def commits(
-        self, repository: Repository, commits: Sequence[Commit], *, branch: str = ""
-    ) -> list[CommitReport]: ...
-
-    def pull(
-        self,
-        repository: Repository,
-        base: str,
-        head: str,
-        *,
-        title: str = "",
-        branch: str = "",
-        known: Mapping[str, CommitReport] = ...,
-    ) -> PullReport: ...
+BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -42,8 +22,18 @@ class JobContext:
     database: Database
     github: RepositoryClient
     clone: Clone
-    analyst: Analysis
+    analyst: Analyst
     max_commits: int
 
     def cache(self, branch: str) -> ReportCache:
         return ReportCache(self.database, self.repository_id, self.analyst.fingerprint(branch))
+
+    def analyse(self, commits: Sequence[Commit], branch: str) -> dict[str, CommitReport]:
+        """Stores each batch as it ends, so that a job that is stopped carries on from there."""
+        reports = {}
+        for start in range(0, len(commits), BATCH):
+            batch = commits[start : start + BATCH]
+            done = self.analyst.commits(self.clone.repository, batch, branch=branch)
+            self.cache(branch).save(done)
+            reports |= {commit.sha: report for commit, report in zip(batch, done, strict=True)}
+        return reports

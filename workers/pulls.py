@@ -30,11 +30,12 @@ def _analyse(context: JobContext, pull: PullRequest) -> PullReport:
     # A fork's commits are in the base repository, even after the fork is deleted.
     base_ref = f"refs/heads/{pull.base.ref}"
     base = context.clone.fetch({base_ref: base_ref, f"refs/pull/{pull.number}/head": head})[base_ref]
-    own = repository.log([f"{base}..{head}"], "--no-merges", "--topo-order", f"-{context.max_commits}")
-    cache = context.cache(branch)
-    known = cache.load(commit.sha for commit in own)
-    fresh = [commit.sha for commit in own if commit.sha not in known]
-    context.clone.fetch_blobs(head, [*fresh, f"{head} {repository.merge_base(base, head)}"])
-    report = context.analyst.pull(repository, base, head, title=pull.title, branch=branch, known=known)
-    cache.save(commit for commit in report.commits if commit.sha not in known)
-    return report
+    own = repository.log([f"{base}..{head}"], "--no-merges", "--topo-order", "--reverse")[
+        -context.max_commits :
+    ]
+    known = context.cache(branch).load(commit.sha for commit in own)
+    fresh = [commit for commit in own if commit.sha not in known]
+    whole = f"{head} {repository.merge_base(base, head)}"
+    context.clone.fetch_blobs(head, [*(commit.sha for commit in fresh), whole])
+    known |= context.analyse(fresh, branch)
+    return context.analyst.pull(repository, base, head, title=pull.title, branch=branch, known=known)

@@ -6,16 +6,14 @@ from workers.context import JobContext
 
 async def analyse_push(context: JobContext) -> None:
     push = PushedWork.model_validate(context.lease.job.arguments)
-    cache = context.cache(push.branch)
     newest = push.commits[-context.max_commits :]
-    known = cache.load(newest)
+    known = context.cache(push.branch).load(newest)
     shas = [sha for sha in newest if sha not in known]
     if push.to_default_branch:
         shas = [sha for sha in shas if not await context.github.came_by_pull_request(sha)]
     if not shas:
         return
     context.clone.fetch({f"refs/heads/{push.branch}": push.head})
-    repository = context.clone.repository
-    commits = repository.log(shas, "--no-walk=unsorted", "--no-merges")
+    commits = context.clone.repository.log(shas, "--no-walk=unsorted", "--no-merges")
     context.clone.fetch_blobs(push.head, [commit.sha for commit in commits])
-    cache.save(context.analyst.commits(repository, commits, branch=push.branch))
+    context.analyse(commits, push.branch)

@@ -15,8 +15,9 @@ from bot.store import installations, jobs
 from bot.store.database import Database
 from bot.store.jobs import Work
 from bot.store.models import JobKind, Repo
+from engine.analyst import Analyst
 from workers.clones import Clone, cloned_ids, remove_clone
-from workers.context import Analysis, JobContext
+from workers.context import JobContext
 from workers.installations import update_installation
 from workers.lease import Lease
 from workers.pulls import update_pull_request
@@ -31,7 +32,7 @@ _NO_ACCESS = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSAB
 
 
 class Runner:
-    def __init__(self, settings: Settings, database: Database, analyst: Analysis, max_commits: int) -> None:
+    def __init__(self, settings: Settings, database: Database, analyst: Analyst, max_commits: int) -> None:
         self._settings, self._database = settings, database
         self._analyst, self._max_commits = analyst, max_commits
         self._clones = settings.home / "clones"

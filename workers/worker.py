@@ -17,7 +17,7 @@ from sqlalchemy.exc import OperationalError
 from bot.broker import WORK_TASK, Broker
 from bot.settings import Settings
 from bot.store.database import Database
-from workers.context import Analysis
+from engine.analyst import Analyst
 from workers.runner import Runner
 
 _SWEEP_SECONDS = 5
@@ -27,7 +27,7 @@ _KILL_GRACE_SECONDS = 30
 logger = logging.getLogger(__name__)
 
 
-def run_worker(settings: Settings, analyst: Analysis, max_commits: int, parent: int | None = None) -> int:
+def run_worker(settings: Settings, analyst: Analyst, max_commits: int, parent: int | None = None) -> int:
     """Works until told to stop, or until the process `parent` is gone. Returns the exit status."""
     broker = Broker(settings)
     stopping = RawValue("b", False)  # Shared with the children, which then take no further job.

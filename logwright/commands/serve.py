@@ -46,7 +46,6 @@ def web(host: str, port: int) -> None:
 def worker(parent: int | None) -> None:
     """Run only a worker, which analyses commits and posts the results."""
     from engine.analyst import MAX_COMMITS, Analyst
-
     from workers.worker import run_worker
 
     settings = _start()

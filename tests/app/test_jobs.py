@@ -12,6 +12,7 @@ from bot.errors import SettingsError
 from bot.startup import prepare
 from bot.store import jobs
 from bot.store.models import Base, Installation, Job
+from engine.errors import ModelError
 from tests.fake_github import webhooks
 from tests.fake_github.gateway import Fault
 from workers.lease import Lease
@@ -90,6 +91,17 @@ def test_a_job_that_keeps_failing_ends_visibly_and_the_next_event_revives_it(app
     assert "502 to GET /api/v3/repos/acme/shop/pulls/1" in job.error
     app.handle(webhooks.pull_request(pull))
     assert len(pull.comments) == 1
+
+
+def test_a_retry_keeps_the_commits_that_were_already_analysed(app, pull):
+    def stop():
+        raise ModelError("stopped")
+
+    app.analyst.meanwhile.append(stop)
+    app.handle(webhooks.pull_request(pull))
+    app.let_time_pass()
+    app.work()
+    assert (len(pull.comments), app.analyst.analysed) == (1, ["wip"])
 
 
 def test_a_bug_is_raised_and_its_job_is_kept(app, pull):
