@@ -66,7 +66,7 @@ def find_facts(files: Sequence[ParsedFile]) -> list[Fact]:
         if _is_edited(scope.comparison.file)
         for fact in _scope_facts(scope, relocated)
     )
-    described = {fact.path for fact in facts}
+    described = {path for fact in facts for path in (fact.path, fact.origin)}
     facts += (changed_file(file) for file in changes if file.path not in described)
     by_path = {file.path: file for file in changes}
     weighed = [_weighed(fact, by_path) for fact in _without_echoes(facts, by_path)]

@@ -117,7 +117,7 @@ def _describe(
         return fact("comment_changed", f"Update {what}", link, 1.3)
     if new:
         return fact("comment_added", f"{'Extend' if documents else 'Add'} {what}", link, 1.2)
-    return fact("comment_removed", f"Remove {what}", link, 1)
+    return fact("comment_removed", f"Remove {what}", "of" if documents else "from", 1)
 
 
 def _still_documented(scope: Scope, topic: Statement | None) -> bool:

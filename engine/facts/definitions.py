@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from engine.facts.model import Fact
 from engine.facts.nouns import is_test, noun
 from engine.facts.quoting import file_label, quotable
-from engine.facts.scope import Scope, display_name, line_count
+from engine.facts.scope import Scope, display_name, line_count, receiver_of
 from engine.facts.syntax import calls, field_text, tokens
 from engine.graph.language import NOTES, Kind
 from engine.graph.pairing import members, nameless
@@ -33,7 +33,9 @@ class Member:
 
     @property
     def home(self) -> str:
-        return display_name(self.definition.owner, self.scope.comparison.file.path)
+        return receiver_of(self.definition) or display_name(
+            self.definition.owner, self.scope.comparison.file.path
+        )
 
     def fact(self, kind: str, brief: str, weight: float, place: str = "") -> Fact:
         definition = self.definition
@@ -48,8 +50,12 @@ def definition_facts(scopes: list[Scope]) -> Iterator[Fact]:
     added = [member for scope in scopes for member in _expand(scope, scope.added_members())]
     moves = _moves(removed, added)
     for old, new in moves.items():
-        if old.home != new.home:
+        if old.home != new.home and not (
+            old.definition.titled_test and old.scope.comparison is new.scope.comparison
+        ):
             yield _move(old, new)
+        elif nameless(old.definition) != nameless(new.definition):
+            yield new.fact("body_changed", f"Update {display_name(new.definition, '')}", 2.5)
     moved = {*moves, *moves.values()}
     functions = [scope for scope in scopes if scope.new and scope.new.kind is Kind.FUNCTION]
     for side, found in enumerate((removed, added)):
@@ -81,7 +87,8 @@ def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
         text = nameless(old.definition)[:6000]
         for new in candidates[:10]:
             similarity = Indel.normalized_similarity(text, nameless(new.definition)[:6000])
-            if similarity >= (_MOVED_SIMILARITY if len(text) >= _MIN_MOVED_BYTES else 1):
+            same_test = old.definition.titled_test and old.scope.comparison is new.scope.comparison
+            if same_test or similarity >= (_MOVED_SIMILARITY if len(text) >= _MIN_MOVED_BYTES else 1):
                 moves[old] = new
                 candidates.remove(new)
                 break
@@ -92,7 +99,13 @@ def _move(old: Member, new: Member) -> Fact:
     name = display_name(new.definition, "") if new.definition.titled_test else new.definition.name
     fact = new.fact("symbol_moved", f"Move {name} to {new.home}", _WEIGHTS[new.definition.kind] + 1)
     series = f"Move {{}} to {new.home}", f"Move {{}} definitions to {new.home}"
-    return replace(fact, action=f"Move {name} from {old.home} to {new.home}", series=series, item=name)
+    return replace(
+        fact,
+        action=f"Move {name} from {old.home} to {new.home}",
+        series=series,
+        item=name,
+        origin=old.scope.comparison.file.path,
+    )
 
 
 def _is_certain(member: Member, *, added: bool) -> bool:
@@ -112,6 +125,7 @@ def _transfer(member: Member, functions: list[Scope], side: int) -> Fact | None:
     callers = [
         scope
         for scope in functions
+        if scope.new and scope.new.name != definition.name
         if any(
             definition.name in each.code and definition.name in calls(each)
             for each in scope.differences[side]
@@ -153,7 +167,12 @@ def _presence(member: Member, *, added: bool) -> Fact:
         return member.fact(f"symbol_{ending}", f"{verb} {member.home} constructor", 5)
     what = f"{definition.name} {noun(definition, file)}"
     other_version = members(member.scope.bodies[not added])
-    if any((each.kind, each.name) == (definition.kind, definition.name) for each in other_version):
+    identity = definition.kind, definition.name, receiver_of(definition)
+    if any(
+        (each.kind, each.name, receiver_of(each)) == identity
+        for each in other_version
+        if each.name == definition.name
+    ):
         overloads = definition.kind is Kind.FUNCTION and definition.source.language.name in (
             "Java",
             "C#",

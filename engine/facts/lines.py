@@ -82,4 +82,4 @@ def _says_something(text: str) -> bool:
 
 
 def _quoted(text: str) -> str:
-    return f'"{one_line(text)}"' if " " in text or text.isalpha() else text
+    return f'"{one_line(text)}"' if (" " in text or text.isalpha()) and '"' not in text else one_line(text)

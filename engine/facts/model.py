@@ -29,6 +29,7 @@ class Fact:
     # Facts of one series can be told together: it has a phrase for a list of their items, and one for their number.
     series: tuple[str, str] | None = None
     item: str = ""
+    origin: str = ""  # The file that something moved from.
     size: int = 1  # Lines of the change that it accounts for.
 
     def subject(self, limit: int = SUBJECT_LENGTH) -> str:

@@ -10,7 +10,7 @@ from engine.graph.statement import Statement
 _TYPE_WORDS = ("interface", "enum", "record", "struct", "union", "trait", "class", "delegate")
 _ANNOTATION_NAME = re.compile(r"(?:@|#!?\[|\[)\s*((?:\w+(?:\.|::))*\w+)")
 _TEST_ANNOTATION = re.compile(
-    r"(Parameterized|Repeated)?[Tt]est(Case|Method|Factory|CaseSource)?|Fact|Theory|rstest"
+    r"(Parameterized|Repeated)?[Tt]est(Case|Method|Factory|CaseSource)?|Fact|Theory|rstest|\w+_test"
 )
 _TEST_NAME = re.compile(r"test(_|[A-Z0-9]|$)|Test[A-Z_]")
 

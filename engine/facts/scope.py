@@ -1,5 +1,6 @@
 """A definition that both versions of a file have, or the file's top level, and what differs inside it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from rapidfuzz.distance import Indel
 from engine.change.diff import align
 from engine.facts.model import Fact
 from engine.facts.quoting import file_label
-from engine.facts.syntax import tokens
+from engine.facts.syntax import field_text, tokens
 from engine.graph.compare import Comparison
 from engine.graph.language import DEFINITIONS, NOTES, Kind
 from engine.graph.pairing import members
@@ -162,12 +163,20 @@ def display_name(definition: Statement | None, path: str) -> str:
     name, owner = definition.name, definition.owner
     if definition.titled_test:
         return name if name.isidentifier() else f'"{name}"'
+    if receiver := receiver_of(definition):
+        return f"{receiver}.{name}"
     if owner is None or owner.kind is not Kind.TYPE or not owner.name:
         return name
     if name in (owner.name, "constructor", "__init__") and definition.kind is Kind.FUNCTION:
         return f"{owner.name} constructor"
     separator = "::" if definition.source.language.name in ("C++", "Rust") else "."
     return name if definition.kind is Kind.TYPE else f"{owner.name}{separator}{name}"
+
+
+def receiver_of(definition: Statement) -> str:
+    """The type that a Go method belongs to."""
+    words = re.findall(r"\w+", field_text(definition, definition.node, "receiver").partition("[")[0])
+    return words[-1] if words else ""
 
 
 def line_count(statement: Statement) -> int:

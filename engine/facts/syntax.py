@@ -58,11 +58,17 @@ def leaves(statement: Statement, node: Node) -> Iterator[Node]:
 
 
 def tokens(statement: Statement, node: Node | None = None) -> tuple[str, ...]:
-    texts = ((leaf, statement.source.text(leaf)) for leaf in leaves(statement, node or statement.outer))
     found = tuple(
-        text if is_string(leaf) and leaf.type != "jsx_text" else one_line(text) for leaf, text in texts
+        _token(leaf, statement.source.text(leaf)) for leaf in leaves(statement, node or statement.outer)
     )
     return found[1:] if found[:1] == ("else",) else found
+
+
+def _token(leaf: Node, text: str) -> str:
+    if leaf.type == "preproc_arg" and '"' not in text:
+        # A macro's body is one token to the grammar, its comment included.
+        return one_line(text.replace("\\\n", " ").partition("//")[0])
+    return text if is_string(leaf) and leaf.type != "jsx_text" else one_line(text)
 
 
 def one_line(text: str) -> str:
