@@ -7,7 +7,8 @@ from functools import cached_property
 
 from engine.change.diff import align
 from engine.change.model import FileChange
-from engine.graph.language import CONTAINERS, DEFINITIONS, Kind, Language
+from engine.graph.damage import error_offsets, touches_debris, unparsed_share
+from engine.graph.language import CONTAINERS, DEFINITIONS, Language
 from engine.graph.languages import languages_for
 from engine.graph.outline import Outline, UnreadableError, read_outline
 from engine.graph.pairing import pair_definitions
@@ -91,17 +92,21 @@ def compare(file: FileChange) -> Comparison:
     if max(len(file.old_text), len(file.new_text)) > MAX_PARSED_CHARACTERS:
         raise UnreadableError("too large to parse")
     attempts = []
-    for language in languages:
+    for language in sorted(languages, key=lambda each: not _is_hinted(each, file)):
         comparison = Comparison(
             file, read_outline(file.old_text, language), read_outline(file.new_text, language)
         )
         attempts.append((_damage(comparison), comparison))
-        if not attempts[-1][0]:
+        if _is_hinted(language, file) or not any(attempts[-1][0]):
             break
-    damage, best = min(attempts, key=lambda attempt: attempt[0])
-    if damage and _unparsed_share(best) > _MAX_UNPARSED_SHARE:
+    (share, _), best = min(attempts, key=lambda attempt: attempt[0])
+    if share > _MAX_UNPARSED_SHARE:
         raise UnreadableError("syntax errors")
     return best
+
+
+def _is_hinted(language: Language, file: FileChange) -> bool:
+    return bool(language.hint and language.hint.search(f"\n{file.new_text or file.old_text}"))
 
 
 def _members_with_bodies(outline: Outline) -> dict[Statement, bytes]:
@@ -109,27 +114,11 @@ def _members_with_bodies(outline: Outline) -> dict[Statement, bytes]:
     return {each: each.whole for each in found if each.holes and each.kind not in CONTAINERS}
 
 
-def _damage(comparison: Comparison) -> int:
-    """The number of syntax nodes that hold an error."""
-    count = 0
-    stack = [comparison.old.root, comparison.new.root]
-    while stack:
-        node = stack.pop()
-        if node.has_error:
-            count += 1 + (node.child_count if node.is_error else 0)
-            stack += node.children
-    return count
-
-
-def _unparsed_share(comparison: Comparison) -> float:
-    changed = [old or new for old, new in comparison.coarse_rows if not (old and new)]
-    lost = total = 0
-    for statement in filter(None, changed):
-        size = statement.code.count("\n") + 1
-        total += size
-        # When the root itself is an error, its children are loose fragments of statements.
-        loose = statement.kind is Kind.PLAIN and statement.node.parent and statement.node.parent.is_error
-        lost += size if statement.kind is Kind.UNPARSED or loose else 0
-    if not total and (comparison.old.root.is_error or comparison.new.root.is_error):
-        return 1
-    return lost / max(total, 1)
+def _damage(comparison: Comparison) -> tuple[float, int]:
+    """The unparsed share of the change, and the number of syntax errors anywhere in the file."""
+    for side, outline in enumerate((comparison.old, comparison.new)):
+        if outline.root.is_error and touches_debris(outline, (hunk[side] for hunk in comparison.file.hunks)):
+            return 1, 0
+    changed = [each for row in comparison.coarse_rows if None in row for each in row if each]
+    errors = {outline.source: error_offsets(outline) for outline in (comparison.old, comparison.new)}
+    return unparsed_share(changed, errors), sum(map(len, errors.values()))

@@ -34,6 +34,9 @@ def find_interest(comparison: Comparison) -> Interest:
     rows = comparison.coarse_rows
     changed = [each for row in rows if None in row for each in row if each]
     edited = {function for statement in changed if (function := _function_of(statement))}
+    edited.update(
+        each for pair in comparison.definitions.items() if edited.intersection(pair) for each in pair
+    )
     return Interest(
         variables=frozenset(name for statement in changed for name in _variables(statement)),
         edited=frozenset(edited),

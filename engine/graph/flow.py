@@ -8,8 +8,7 @@ from typing import NamedTuple
 from engine.graph.language import CLAUSES, CONTAINERS, NOTES, Kind
 from engine.graph.statement import Statement
 
-_ENDLESS = re.compile(r"('\w+: )?(loop|for|for ?\( ?; ?; ?\)|while ?\(? ?(true|True|1) ?\)?:?)")
-_DEFAULT_CASE = re.compile(r"(.*[:,] ?)?default\b.*|case _ ?:")
+_ENDLESS = re.compile(r"('\w+: |do .*)?(loop|for|for ?\( ?; ?; ?\)|while ?\(? ?(true|True|1) ?\)?[:;]?)")
 _LOOPS = (Kind.LOOP, Kind.DO)
 _JUMPS = (Kind.BREAK, Kind.CONTINUE, Kind.YIELD, Kind.RETURN, Kind.THROW)
 
@@ -111,7 +110,7 @@ class _Routine:
                 self.definition(statement)
                 return [(statement, "")]
             case Kind.GROUP:
-                return [*self.sequence(statement.children, [(statement, "true")]), (statement, "false")]
+                return self.conditional(statement)
             case Kind.SCOPE | Kind.CASE | Kind.ELSE | Kind.CATCH | Kind.FINALLY:
                 return self.sequence(statement.children, [(statement, "")])
         return self.simple(statement)
@@ -177,6 +176,15 @@ class _Routine:
             otherwise = [(clause, "false")] if tests else []
         return exits + otherwise
 
+    def conditional(self, statement: Statement) -> _Exits:
+        """A preprocessor's `#if` holds its `#elif` or `#else` as a last child."""
+        children = statement.children
+        if not statement.text.startswith("#") or statement.node.type == "preproc_else":
+            return self.sequence(children, [(statement, "")])
+        other = [child for child in children if child.node.type.startswith("preproc_el")]
+        exits = self.sequence([child for child in children if child not in other], [(statement, "true")])
+        return exits + self.sequence(other, [(statement, "false")])
+
     def loop(self, statement: Statement, first_pass: _Exits) -> _Exits:
         """`first_pass` enters the body without the test, as in do-while."""
         body, clauses = _split(statement)
@@ -190,10 +198,11 @@ class _Routine:
         language = statement.source.language
         frame = _Frame(statement)
         falling: _Exits = []
-        covered = language.exhaustive_switch
+        # Go's select waits for a case, and a switch that gives a value has to cover every case.
+        covered = language.exhaustive_switch or statement.text == "select" or _is_value(statement)
         for case in self.attach_notes(statement.children):
             falling = self.within(frame, [case], [(statement, "case"), *falling])
-            covered = covered or bool(_DEFAULT_CASE.fullmatch(case.text))
+            covered = covered or bool(language.catch_all.fullmatch(case.text))
             explicit = any(source.kind is Kind.FALLTHROUGH for source, _ in falling)
             if not explicit and not (language.falls_through and not case.text.endswith("->")):
                 frame.breaks += falling
@@ -224,13 +233,20 @@ def _split(statement: Statement) -> tuple[list[Statement], list[Statement]]:
     return [child for child in statement.children if child.kind not in CLAUSES - {Kind.CASE}], clauses
 
 
+def _is_value(statement: Statement) -> bool:
+    parent = statement.parent
+    return parent is not None and parent.kind in (Kind.PLAIN, Kind.FIELD, *_JUMPS)
+
+
 def _is_target(jump: Statement, enclosing: Statement) -> bool:
     if jump.kind is Kind.YIELD:
         return enclosing.kind is Kind.SWITCH
     if jump.kind not in (Kind.BREAK, Kind.CONTINUE):
         return False
     if jump.name:
+        if jump.kind is Kind.BREAK:
+            return enclosing.name == jump.name
         label = enclosing.parent if enclosing.parent and enclosing.parent.kind is Kind.LABEL else enclosing
-        return label.name == jump.name and (jump.kind is Kind.BREAK or enclosing.kind in _LOOPS)
+        return label.name == jump.name and enclosing.kind in _LOOPS
     leaves_switch = jump.kind is Kind.BREAK and jump.source.language.break_leaves_switch
     return enclosing.kind in _LOOPS or (enclosing.kind is Kind.SWITCH and leaves_switch)

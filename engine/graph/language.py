@@ -66,7 +66,10 @@ class Language:
     bindings: Mapping[str, str] = field(default_factory=dict)  # Node type -> the field of its name.
     test_call: re.Pattern[bytes] | None = None  # A test declared by a call; its group `name` names it.
     suite_call: re.Pattern[bytes] | None = None
-    prepare: Callable[[bytes], bytes] | None = None  # Blanks what the grammar cannot read, keeping offsets.
+    prepare: Callable[[bytes], bytes] | None = None  # Hides what the grammar cannot read, keeping offsets.
+    hint: re.Pattern[str] | None = None  # Text that makes this the first try for a shared suffix.
+    catch_all: re.Pattern[str] = re.compile(r"(.*: ?|case null, ?)?default ?(:|->)")  # A case's text.
+    scripts: bool = False  # Whether statements may stand outside functions.
     falls_through: bool = False
     break_leaves_switch: bool = True
     exhaustive_switch: bool = False

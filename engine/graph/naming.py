@@ -10,6 +10,7 @@ from engine.graph.statement import Source
 
 _LABELLED = frozenset({Kind.LABEL, Kind.BREAK, Kind.CONTINUE, Kind.GOTO, Kind.LOOP})
 _NAME = re.compile(r"[#~]?[\w$]+((\.|::)~?[\w$]+)*|(\w+::)*operator\W{1,4}")
+_HIDDEN_ARMS = re.compile(rb"#\s*el.*\n")
 _BOUND_PREFIX = re.compile(r"^(module\.)?exports\.|^this\.|\.prototype(?=\.)")
 
 
@@ -28,7 +29,7 @@ def identify(node: Node, source: Source, *, local: bool) -> Identity:
     node = _unwrap(node, language)
     if language.lambdas and language.bindings and (function := bound_function(node, source)):
         return function
-    kind = language.kinds.get(node.type, Kind.PLAIN)
+    kind = kind_of(node, source)
     if kind is Kind.FIELD and local:
         return Identity(Kind.PLAIN, node)
     if kind in DEFINITIONS:
@@ -39,6 +40,24 @@ def identify(node: Node, source: Source, *, local: bool) -> Identity:
         )
         return Identity(kind, node, source.text(label) if is_label else "")
     return Identity(kind, node)
+
+
+def kind_of(node: Node, source: Source) -> Kind:
+    language = source.language
+    kind = language.kinds.get(node.type, Kind.PLAIN)
+    if kind is Kind.COMMENT and language.prepare and not source.data.startswith(b"/", node.start_byte):
+        # Hidden from the grammar: a macro, a directive, or whole arms of a conditional.
+        arms = _HIDDEN_ARMS.match(source.data, node.start_byte, node.end_byte)
+        return Kind.UNPARSED if arms else Kind.PLAIN
+    if node.type == "yield_statement" and node.child_count > 1 and node.children[1].type == "break":
+        return Kind.RETURN  # C#'s way to end an iterator.
+    return Kind.LABEL if is_labelled_block(node) else kind
+
+
+def is_labelled_block(node: Node) -> bool:
+    """Rust puts the label inside the block."""
+    first = node.child(0) if node.type == "block" and node.child_count else None
+    return first is not None and first.type == "label"
 
 
 def bound_function(node: Node, source: Source) -> Identity | None:
@@ -68,7 +87,7 @@ def _unwrap(node: Node, language: Language) -> Node:
     while node.type in language.wrapper_types and node.named_child_count:
         inner = node.named_children[-1]
         bracketed = language.kinds.get(node.type) is Kind.GROUP and node.children[-1].type == ")"
-        kind = language.kinds.get(inner.type)
+        kind = Kind.LABEL if is_labelled_block(inner) else language.kinds.get(inner.type)
         commented = kind is Kind.COMMENT and inner.start_byte > node.start_byte
         if bracketed or commented or not (kind or inner.type in language.wrapper_types):
             break

@@ -7,7 +7,7 @@ from functools import partial
 from tree_sitter import Node, Parser
 
 from engine.graph.language import CLAUSES, COMPOUNDS, DEFINITIONS, NOTES, Kind, Language
-from engine.graph.naming import Identity, identify, is_embedded_statement
+from engine.graph.naming import Identity, identify, is_embedded_statement, kind_of
 from engine.graph.statement import Body, Source, Statement
 
 MAX_DEPTH = 60
@@ -48,7 +48,7 @@ def _statements(nodes: Iterable[Node], source: Source, parent: Statement | None)
             statements.append(statement)
             if statement.kind is Kind.ANNOTATION:
                 annotations.append(statement)
-            elif statement.kind is not Kind.COMMENT:
+            elif statement.kind is not Kind.COMMENT and not statement.node.is_extra:
                 for annotation in annotations:
                     annotation.annotated = statement
                 statement.annotations, annotations = annotations, []
@@ -73,8 +73,7 @@ def _read(node: Node, source: Source, parent: Statement | None) -> list[Statemen
     notes = []
     if statement.kind in DEFINITIONS:
         for note in _leading_notes(node, source.language):
-            kind = source.language.kinds[note.type]
-            notes.append(Statement(kind, note, source, parent))
+            notes.append(Statement(kind_of(note, source), note, source, parent))
             statement.start = note.end_byte
     # The commonest statement of all has no brace, and so no body.
     simple = statement.kind in _SIMPLE and source.data.find(b"{", statement.start, statement.end) < 0

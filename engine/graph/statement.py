@@ -13,7 +13,7 @@ from tree_sitter import Node
 from engine.graph.language import CONTAINERS, DEFINITIONS, Kind, Language
 
 _MAX_INDENT = 250
-_MEANINGFUL = re.compile(rb"[^\s{}();,]")
+_MEANINGFUL = re.compile(rb"[^\s{});,]")
 _EMPTY_BRACES = re.compile(r"\{ … \}")
 
 

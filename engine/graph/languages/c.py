@@ -1,26 +1,7 @@
-import re
-
 import tree_sitter_c
 
 from engine.graph.language import Kind, Language
-
-# Macros that stand for a specifier or a whole line. The grammar cannot know them, and loses its place.
-_MACROS = re.compile(
-    rb"""^[A-Z][A-Z0-9]*_[A-Z0-9_]*(BEGIN|END|PUSH|POP)[A-Z0-9_]*(\([^\n;{]*\))?[ \t]*$
-       | \b[A-Z][A-Z0-9_]{0,40}_(API|EXPORT|INLINE|CONSTEXPR\d*|NOEXCEPT|NODISCARD|NORETURN|UNUSED|NOINLINE)_?\b
-         (?=[ \t]*[A-Za-z_{;\n])
-       | ^extern\ "C"\ \{(?=\n\#[ ]*endif) | ^\}(?=[^\n;]*\n\#[ ]*endif)(?<=cplusplus\n\})""",
-    re.VERBOSE | re.MULTILINE,
-)
-
-
-def blank_macros(source: bytes) -> bytes:
-    def blank(match: re.Match[bytes]) -> bytes:
-        line = source[max(match.start() - 40, 0) : match.start()].rpartition(b"\n")[2]
-        return match[0] if line.lstrip().startswith(b"#") else b" " * len(match[0])
-
-    return _MACROS.sub(blank, source)
-
+from engine.graph.preprocessor import prepare_c
 
 C = Language(
     name="C",
@@ -48,6 +29,6 @@ C = Language(
     blocks="compound_statement field_declaration_list enumerator_list declaration_list",
     labels="statement_identifier",
     variables="identifier field_identifier",
-    prepare=blank_macros,
+    prepare=prepare_c,
     falls_through=True,
 )

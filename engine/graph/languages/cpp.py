@@ -22,6 +22,7 @@ CPP = replace(
         Kind.RETURN: "return_statement co_return_statement",
         Kind.THROW: "throw_statement",
     },
+    hint=re.compile(r"\n(namespace [\w{]|class \w|template ?<)"),
     wrappers="template_declaration",
     lambdas="lambda_expression",
     test_call=re.compile(rb'(TYPED_)?TEST(_F|_P|_CASE)?\((\w+,\s*|")(?P<name>[^")\n]{1,200})[")]'),

@@ -37,5 +37,6 @@ JAVA = Language(
         constructor_body switch_block module_body""",
     lambdas="lambda_expression object_creation_expression",
     labels="identifier",
+    scripts=True,  # As in an initialiser block.
     falls_through=True,
 )

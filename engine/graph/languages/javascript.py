@@ -11,7 +11,7 @@ JAVASCRIPT = Language(
     suffixes=".js .mjs .cjs .jsx",
     grammar=tree_sitter_javascript.language,
     statements={
-        Kind.COMMENT: "comment",
+        Kind.COMMENT: "comment html_comment",
         Kind.ANNOTATION: "decorator",
         Kind.IMPORT: "import_statement",
         Kind.FIELD: "field_definition lexical_declaration variable_declaration",
@@ -47,5 +47,6 @@ JAVASCRIPT = Language(
     },
     test_call=re.compile(rb"(await )?(x?it|x?test|specify|QUnit\.test|t\.test)" + _TITLE),
     suite_call=re.compile(rb"(x?describe|suite|context|QUnit\.module)" + _TITLE),
+    scripts=True,
     falls_through=True,
 )

@@ -1,3 +1,5 @@
+import re
+
 import tree_sitter_python
 
 from engine.graph.language import Kind, Language
@@ -32,6 +34,8 @@ PYTHON = Language(
     blocks="block decorated_definition",
     wrappers="expression_statement",
     bindings={"assignment": "left"},
+    catch_all=re.compile(r"case (?!None|True|False)[^\W\d]\w* ?:"),
+    scripts=True,
     break_leaves_switch=False,
     braces=False,
 )
