@@ -30,7 +30,7 @@ class JobContext:
 
     def analyse(self, commits: Sequence[Commit], branch: str) -> dict[str, CommitReport]:
         """Stores each batch as it ends, so that a job that is stopped carries on from there."""
-        reports = {}
+        reports: dict[str, CommitReport] = {}
         for start in range(0, len(commits), BATCH):
             batch = commits[start : start + BATCH]
             done = self.analyst.commits(self.clone.repository, batch, branch=branch)
