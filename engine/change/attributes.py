@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from engine.change.git import Repository, decode
+from engine.change.git import Repository, decode, split_paths
 from engine.change.roles import LINGUIST_ATTRIBUTES
 
 _MAX_BYTES = 1 << 20
@@ -44,11 +43,11 @@ def _mentions_linguist(repository: Repository, blob: str) -> bool:
 def _check(repository: Repository, files: dict[str, str], paths: Sequence[str]) -> list[str]:
     # Before 2.40, git reads attributes only from a work tree or an index, so it gets a tiny index.
     entries = "".join(f"100644 {blob}\t{path}\0" for path, blob in files.items())
-    git_folder = Path(decode(repository.run("rev-parse", "--absolute-git-dir")).removesuffix("\n"))
+    git_folder = decode(repository.run("rev-parse", "--absolute-git-dir")).removesuffix("\n")
     with TemporaryDirectory() as folder:
-        environment = {**repository.environment, "GIT_INDEX_FILE": f"{folder}/index"}
-        scratch = replace(repository, path=git_folder, environment=environment)
-        scratch.run("update-index", "-z", "--index-info", stdin=entries.encode())
+        places = {"GIT_DIR": git_folder, "GIT_WORK_TREE": folder, "GIT_INDEX_FILE": f"{folder}/index"}
+        scratch = Repository(Path(folder), {**repository.environment, **places})
+        scratch.run("update-index", "--no-split-index", "-z", "--index-info", stdin=entries.encode())
         names = "".join(f"{path}\0" for path in paths).encode()
         output = scratch.run("check-attr", "--cached", "-z", "--stdin", *LINGUIST_ATTRIBUTES, stdin=names)
-    return decode(output).split("\0")[:-1]
+    return split_paths(output)

@@ -1,6 +1,7 @@
 """Runs git. Nothing is checked out, and nothing that a repository configures is run."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,10 +19,18 @@ _SETTINGS = (
 )
 _COMMIT_FIELDS = ("%H", "%P", "%an", "%ae", "%B")
 _TIMEOUT_SECONDS = 900
+_UNKNOWN_REVISION = re.compile(
+    r": (bad revision|bad object|Invalid (revision range|symmetric difference)|option '.*' must come before)"
+)
 
 
 def decode(data: bytes) -> str:
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+
+def split_paths(output: bytes) -> list[str]:
+    """The fields of git's -z output. Unlike text, a path keeps its line ends."""
+    return output.decode(errors="replace").split("\0")[:-1]
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Repository:
             raise GitError("git is not installed, or not on PATH") from None
         except subprocess.TimeoutExpired:
             raise GitError(f"git {arguments[0]} took over {_TIMEOUT_SECONDS} seconds") from None
+        if done.returncode and b"fatal: not a git repository" in done.stderr:
+            raise GitError(f"{self.path.absolute()} is not a git repository")
         if done.returncode:
             raise GitError(f"{self.path}: {_reason(done.stderr) or f'git {arguments[0]} failed'}")
         return done.stdout
@@ -57,7 +68,16 @@ class Repository:
     def commits(self, revision: str) -> list[Commit]:
         """The commit that `revision` names, or those of a range, oldest first."""
         # git walks despite --no-walk when it is given a range.
-        return self.log([revision], "--no-walk", "--topo-order", "--reverse")
+        try:
+            found = self.log([revision], "--no-walk", "--topo-order", "--reverse")
+        except GitError as error:
+            if not _UNKNOWN_REVISION.search(str(error)):
+                raise
+            reason = f"unknown revision {revision!r}" if self.head() or revision != "HEAD" else None
+            raise GitError(reason or "the repository has no commits yet") from None
+        if not found and ".." not in revision:
+            raise GitError(f"{revision} is not a commit")
+        return found
 
     def commit(self, revision: str) -> Commit:
         found = self.commits(revision)

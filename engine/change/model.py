@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 from engine.change.diff import Hunk, align
 from engine.change.roles import Role
 
+_LINK_MODE = "120000"
+
 
 class Status(StrEnum):
     ADDED = "added"
@@ -58,6 +60,11 @@ class FileChange:
         if self.new_path is None:
             return Status.DELETED
         return Status.MODIFIED if self.old_path == self.new_path else Status.RENAMED
+
+    @property
+    def is_link(self) -> bool:
+        """The text of a symbolic link is its target."""
+        return _LINK_MODE in (self.old_mode, self.new_mode)
 
     @cached_property
     def old_lines(self) -> list[str]:

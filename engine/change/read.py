@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from engine.change.attributes import linguist_attributes
-from engine.change.git import Repository, decode
+from engine.change.git import Repository, decode, split_paths
 from engine.change.model import Change, Commit, FileChange
 from engine.change.roles import Role, role_of
 from engine.change.secrets import mask_versions
@@ -53,7 +53,18 @@ def read_between(repository: Repository, base: str | None, head: str) -> Change:
     return Change(_files(repository, raw, head), base)
 
 
+def read_revision(repository: Repository, revision: str) -> Change:
+    """One commit's change, or the net change of a range since its two ends parted."""
+    base, dots, head = revision.replace("...", "..").partition("..")
+    if not dots:
+        return read_commit(repository, repository.commit(revision))
+    tip = repository.commit(head or "HEAD").sha
+    return read_between(repository, repository.merge_base(base or "HEAD", head or "HEAD"), tip)
+
+
 def read_staged(repository: Repository) -> Change:
+    if repository.run("rev-parse", "--is-bare-repository").strip() == b"true":
+        raise GitError("nothing is staged in a bare repository: name a commit")
     base = repository.head()
     against = base or repository.empty_tree()
     raw = repository.run("diff-index", "--cached", "--ita-invisible-in-index", *_RAW_DIFF, against, "--")
@@ -61,7 +72,7 @@ def read_staged(repository: Repository) -> Change:
 
 
 def _entries(raw: bytes) -> Iterator[_Entry]:
-    fields = map(decode, raw.split(b"\0")[:-1])
+    fields = iter(split_paths(raw))
     for header in fields:
         old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
         old_path = next(fields)
@@ -97,7 +108,7 @@ def _unread(repository: Repository, entries: list[_Entry], roles: Mapping[_Entry
         sizes = [found[blob][1] for blob in entry.blobs if blob in found]
         if _SUBMODULE in (entry.old_mode, entry.new_mode):
             reasons[entry] = "submodule"
-        elif roles[entry] in (Role.GENERATED, Role.VENDORED):
+        elif roles[entry] in (Role.BINARY, Role.GENERATED, Role.VENDORED):
             reasons[entry] = roles[entry].value
         elif len(sizes) < len(entry.blobs):
             reasons[entry] = "missing from the repository"
