@@ -2,30 +2,31 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from engine.change.git import Repository
 from engine.change.model import Change, Commit
 from engine.change.read import read_between, read_commit
 from engine.change.secrets import mask_secrets
-from engine.classify.decide import decide
 from engine.classify.weak import is_weak
+from engine.classify.whole import classify_change
+from engine.compose import Composer
 from engine.facts.model import SUBJECT_LENGTH
 from engine.generate.choose import Choice, choose
-from engine.generate.summary import body, summarise
-from engine.history.conventions import Conventions, Form, learn_conventions
+from engine.history.conventions import learn_conventions
 from engine.history.log import HistoryReader
-from engine.history.restyle import restyle
-from engine.history.subject import is_git_message, parse_subject, ticket_keys, trailers
-from engine.history.verbs import imperative
+from engine.history.subject import is_git_message, ticket_keys
 from engine.models import Models
+from engine.preferences import Preferences
 from engine.report import Classification, CommitReport, PullReport, Suggestion
 from engine.understanding import Understanding
 
 MAX_COMMITS = 250
 
-_PREFIX_ROOM = 8
+_MIN_ROOM = 20
 
 
 class Analyst:
@@ -36,10 +37,23 @@ class Analyst:
     ) -> None:
         self._models = models or Models(classifier_base)
         self._generator = generator
+        self._preferences = Preferences()
+
+    def preferring(self, preferences: Preferences) -> Self:
+        """An analyst for one repository. It shares the loaded models."""
+        other = copy(self)
+        other._preferences = preferences
+        return other
 
     def fingerprint(self, branch: str = "") -> str:
         """Everything besides the commit that its report depends on."""
-        parts = _engine_digest(), self._generator, self._models.classifier_base, ticket_keys(branch)
+        parts = (
+            _engine_digest(),
+            self._generator,
+            self._models.classifier_base,
+            self._preferences,
+            ticket_keys(branch),
+        )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def commits(
@@ -54,22 +68,28 @@ class Analyst:
         """The staged change comes without a commit."""
         history = HistoryReader(repository)
         for commit, change in changes:
-            understanding, message = Understanding(change), commit.message if commit else ""
+            understanding = self.understand(change)
+            subject, message = (commit.subject, commit.message) if commit else ("", "")
             classification = self.classify(understanding, message)
-            if commit and (is_git_message(message) or len(commit.parents) > 1 or not change.files):
-                suggestion = Suggestion(commit.subject, message.partition("\n")[2].strip(), 1.0, "author")
+            if (
+                is_git_message(message)
+                or (commit and len(commit.parents) > 1)
+                or not understanding.change.files
+            ):
+                suggestion = Suggestion(subject, message.partition("\n")[2].strip(), 1.0, "author")
             else:
-                conventions = learn_conventions(history.at(change.base))
-                choice = self.choose(understanding, _room(conventions))
-                hints = [commit.subject if commit else "", *ticket_keys(branch)]
-                suggestion = _dress(choice, understanding, conventions, classification, hints, [message])
+                composer = self._composer(
+                    understanding, history, classification, [subject, *ticket_keys(branch)], [message]
+                )
+                suggestion = self._suggest(composer)
+            weak = suggestion.generator != "author" and is_weak(message)
             yield CommitReport(
-                sha=commit and commit.sha,
-                current_subject=commit.subject if commit else "",
-                weak=suggestion.generator != "author" and is_weak(message),
-                suggestion=suggestion,
-                classification=classification,
-                unread=understanding.unread,
+                commit.sha if commit else None,
+                subject,
+                weak,
+                suggestion,
+                classification,
+                understanding.unread,
             )
 
     def pull(
@@ -87,32 +107,29 @@ class Analyst:
         own = repository.log([f"{base}..{head}"], "--no-merges", "--topo-order", "--reverse")
         reports = dict(known or {})
         missing = [commit for commit in own[-MAX_COMMITS:] if commit.sha not in reports]
-        reports |= {
-            commit.sha: report
-            for commit, report in zip(missing, self.commits(repository, missing, branch=branch), strict=True)
-        }
-        understanding = Understanding(read_between(repository, repository.merge_base(base, head), head))
+        reports |= {report.sha or "": report for report in self.commits(repository, missing, branch=branch)}
+        understanding = self.understand(read_between(repository, repository.merge_base(base, head), head))
         title = mask_secrets(title)
-        # People's own words beat ours: the title, or the message of an only commit.
-        offered = [title, own[0].subject] if len(own) == 1 else [title]
-        stated = next((text for text in offered if not is_weak(text)), "")
-        classification = self.classify(understanding, stated)
-        conventions = learn_conventions(HistoryReader(repository).at(understanding.change.base))
+        stated = _own_words(title, own)
+        classification = self.classify(understanding, stated or title)
         if is_git_message(stated) or not understanding.change.files:
             squash = Suggestion(stated or title, "", 1.0, "author")
         else:
-            choice = _authors(stated) if stated else self.choose(understanding, _room(conventions))
             hints, messages = [title, *ticket_keys(branch)], [commit.message for commit in own]
-            squash = _dress(choice, understanding, conventions, classification, hints, messages)
+            composer = self._composer(
+                understanding, HistoryReader(repository), classification, hints, messages
+            )
+            squash = composer.compose(Choice(stated, 1.0, "author")) if stated else self._suggest(composer)
         commits = tuple(reports[commit.sha] for commit in own[-MAX_COMMITS:])
         return PullReport(
             head, commits, len(own) - len(commits), squash, classification, understanding.unread
         )
 
+    def understand(self, change: Change) -> Understanding:
+        return Understanding(self._preferences.without_ignored(change))
+
     def classify(self, understanding: Understanding, message: str) -> Classification:
-        if is_weak(message) and understanding.facts:
-            message = summarise(understanding.facts, SUBJECT_LENGTH).subject
-        return decide(self._models.message_types([message])[0], message, understanding.roles)
+        return classify_change(self._models, understanding, message, self._preferences.label_threshold)
 
     def choose(self, understanding: Understanding, limit: int = SUBJECT_LENGTH) -> Choice:
         """The plain subject. It depends on the change alone, which must not be empty."""
@@ -123,37 +140,34 @@ class Analyst:
             understanding, lambda: self._models.propose(understanding.graphs) if asked else [], limit
         )
 
+    def _composer(
+        self,
+        understanding: Understanding,
+        history: HistoryReader,
+        classification: Classification,
+        hints: Sequence[str],
+        messages: Sequence[str],
+    ) -> Composer:
+        conventions = self._preferences.overrule(learn_conventions(history.at(understanding.change.base)))
+        return Composer(understanding, conventions, classification.conventional_type, hints, messages)
 
-def _room(conventions: Conventions) -> int:
-    return max(conventions.max_length, SUBJECT_LENGTH) - (
-        0 if conventions.form is Form.PLAIN else _PREFIX_ROOM
+    def _suggest(self, composer: Composer) -> Suggestion:
+        # A trial dressing shows how much room the prefix and the ticket take.
+        trial = Choice("Add it", 0, "facts")
+        room = composer.conventions.max_length - len(composer.subject(trial)) + len(trial.subject)
+        return composer.compose(self.choose(composer.understanding, max(room, _MIN_ROOM)))
+
+
+def _own_words(title: str, commits: Sequence[Commit]) -> str:
+    """People's words beat ours: the title, or else the subject of the one commit that is not a touch-up."""
+    if not is_weak(title):
+        return title
+    first, *rest = [commit.subject for commit in commits] or [""]
+    return (
+        first
+        if not is_weak(first) and all(subject.startswith(("fixup!", "squash!")) for subject in rest)
+        else ""
     )
-
-
-def _authors(subject: str) -> Choice:
-    return Choice(subject, 1.0, "author")
-
-
-def _dress(
-    choice: Choice,
-    understanding: Understanding,
-    conventions: Conventions,
-    classification: Classification,
-    hints: Sequence[str],
-    messages: Sequence[str],
-) -> Suggestion:
-    """Restyles the subject, and adds a body of facts and the trailers of `messages`."""
-    paths = list(dict.fromkeys([*(fact.path for fact in understanding.facts[:1]), *understanding.role_of]))
-    subject = choice.subject
-    # A title with a prefix or a reference of its own is kept to the letter.
-    if choice.generator != "author" or parse_subject(subject).bare == subject.rstrip("."):
-        plain = (imperative(subject) or subject) if choice.generator == "author" else subject
-        subject = restyle(
-            plain, conventions, conventional_type=classification.conventional_type, paths=paths, hints=hints
-        )
-    closing = "\n".join(dict.fromkeys(trailer for message in messages for trailer in trailers(message)))
-    text = "\n\n".join(filter(None, (body(understanding.facts, choice.told), closing)))
-    return Suggestion(subject, text, round(choice.confidence, 2), choice.generator)
 
 
 @cache

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.classify.change import ChangeClassifier
 from engine.generate.candidate import Candidate
 from engine.graph.model import FileGraph
 
@@ -32,6 +33,10 @@ class Models:
         from engine.generate.c4mg.generator import Generator
 
         return Generator.load(self.c4mg_folder)
+
+    @cached_property
+    def change_classifier(self) -> ChangeClassifier:
+        return ChangeClassifier.load(WEIGHTS / "change-types")
 
     def message_types(self, messages: Sequence[str]) -> list[dict[str, float]]:
         return self._classifier.probabilities(messages) if messages else []

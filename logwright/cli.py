@@ -5,8 +5,15 @@ import sys
 import click
 
 from engine.errors import LogwrightError
+from logwright.commands.classify import classify
+from logwright.commands.digest import digest
+from logwright.commands.evaluate import evaluate
 from logwright.commands.mine import mine
+from logwright.commands.preview import preview
+from logwright.commands.serve import serve, web, worker
+from logwright.commands.suggest import suggest
 from logwright.commands.train_c4mg import c4mg
+from logwright.commands.train_change_types import change_types
 from logwright.commands.train_classifier import classifier
 from logwright.terminal import printable
 
@@ -23,8 +30,9 @@ def train() -> None:
 
 
 train.add_command(c4mg)
+train.add_command(change_types)
 train.add_command(classifier)
-for command in (mine,):
+for command in (classify, digest, evaluate, mine, preview, serve, suggest, web, worker):
     cli.add_command(command)
 
 

@@ -9,7 +9,7 @@ DEFAULT_THRESHOLD = 0.8
 _SECOND_LABEL_THRESHOLD = 0.9
 _STATED_PROBABILITY = 0.95
 
-_LABEL_OF = {"fix": "corrective", "feat": "adaptive"} | dict.fromkeys(
+LABEL_OF = {"fix": "corrective", "feat": "adaptive"} | dict.fromkeys(
     ("refactor", "perf", "docs", "test", "style"), "perfective"
 )
 # Upkeep is neither a fix nor a feature, and is perfective only when the classifier says so.
@@ -30,14 +30,14 @@ def decide(
     """
     subject = parse_subject(message)
     known = subject.conventional_type or _type_of_files(roles)
-    if known in _LABEL_OF:
-        return Classification(_settled(types, _LABEL_OF[known]), (_LABEL_OF[known],), known)
+    if known in LABEL_OF:
+        return Classification(_settled(types, LABEL_OF[known]), (LABEL_OF[known],), known)
     labels = _sure(types, threshold)
     if known:
         kept = tuple(label for label in labels if label == "perfective" and known in _UPKEEP)
         return Classification(dict(types), kept, known if known in _UPKEEP else "chore")
     name = _likeliest_type(types, subject.bare, roles)
-    agreed = name != "chore" and labels[:1] == (_LABEL_OF.get(name, "perfective"),)
+    agreed = name != "chore" and labels[:1] == (LABEL_OF.get(name, "perfective"),)
     return Classification(dict(types), labels if agreed else (), name)
 
 
@@ -77,5 +77,5 @@ def _likeliest_type(types: dict[str, float], subject: str, roles: frozenset[Role
     if types[likeliest] < 0.5:
         return "chore"
     if likeliest == "perfective":
-        return perfective_kind(subject, roles) or "chore"
+        return perfective_kind(subject, roles) or ("refactor" if Role.SOURCE in roles else "chore")
     return "fix" if likeliest == "corrective" else "feat"

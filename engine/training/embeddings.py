@@ -4,18 +4,15 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer
 
+from engine.classify.base import load_base
 from engine.errors import ModelError
 
 
 def pretrained_embeddings(words: Sequence[str], name: str, width: int) -> Tensor:
     """Each word as the mean of the encoder's tokens for it, reduced to `width` principal components."""
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(name)
-        table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()
-    except (OSError, ValueError) as error:
-        raise ModelError(f"cannot load the embeddings of {name}: {error}") from None
+    model, tokenizer = load_base(name)
+    table = model.get_input_embeddings().get_parameter("weight").detach()
     if min(table.shape[1], len(words)) < width:
         raise ModelError(f"the embeddings of {name} cannot fill a width of {width}")
     spelled = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]

@@ -1,5 +1,6 @@
 """A corpus tokenised for C4MG. Training needs only these files, so they can be carried to another machine."""
 
+import gzip
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -7,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load, save
 
 from engine.errors import LogwrightError
 from engine.generate.c4mg.config import Config
@@ -18,6 +19,7 @@ from engine.graph.importance import changed_statements
 from engine.training.checkpoint import write_atomically
 from engine.training.corpus import SUFFIX, corpus_files, read_examples
 
+_SHARD_SUFFIX = ".safetensors.gz"
 _VOCABULARY_EXAMPLES = 400  # From each repository, so that no one project's names fill the vocabulary.
 _VOCABULARY_STATEMENTS = 8
 _SUBJECT_REPEATS = 4  # The words that the model has to write deserve whole tokens most.
@@ -28,7 +30,7 @@ def prepare(corpus: Path | None, folder: Path, config: Config, report: Callable[
     """Writes whatever `folder` lacks. Without a corpus, it must be complete."""
     settings, vocabulary_file = folder / CONFIG_FILE, folder / VOCABULARY_FILE
     files = corpus_files(corpus) if corpus else []
-    if not files and not any(folder.glob("*.safetensors")):
+    if not files and not any(folder.glob(f"*{_SHARD_SUFFIX}")):
         raise LogwrightError(f"{folder} holds no shards: give --corpus")
     if not settings.exists():
         report("Learning the vocabulary")
@@ -40,7 +42,7 @@ def prepare(corpus: Path | None, folder: Path, config: Config, report: Callable[
         raise LogwrightError(f"{folder} was tokenised for other sizes: train in another folder")
     vocabulary = Vocabulary(vocabulary_file.read_text(encoding="utf-8"))
     for file in files:
-        shard = folder / f"{file.name.removesuffix(SUFFIX)}.safetensors"
+        shard = folder / f"{file.name.removesuffix(SUFFIX)}{_SHARD_SUFFIX}"
         if not shard.exists():
             report(f"Tokenising {file.name}")
             changes = [encode(each.graphs, vocabulary, config, each.subject) for each in read_examples(file)]
@@ -53,7 +55,7 @@ def load_split(folder: Path) -> tuple[list[Features], list[Features]]:
     """Training examples, and each repository's newest ones to validate on."""
     training: list[Features] = []
     validation: list[Features] = []
-    for shard in sorted(folder.glob("*.safetensors")):
+    for shard in sorted(folder.glob(f"*{_SHARD_SUFFIX}")):
         changes = _unpack(shard)
         held_back = max(int(len(changes) * _HELD_BACK_SHARE), 1)
         validation += changes[:held_back]
@@ -76,14 +78,16 @@ def _pack(changes: list[Features]) -> bytes:
     tensors = {}
     for name, tables in zip(Features._fields, zip(*changes, strict=True), strict=True):
         joined = np.concatenate(tables)
-        tensors[name] = joined.astype(np.min_scalar_type(joined.max(initial=0)))
+        tensors[name] = joined.T.astype(
+            np.min_scalar_type(joined.max(initial=0)), order="C"
+        )  # Columns compress well.
         tensors[f"{name}.ends"] = np.cumsum([len(table) for table in tables])
-    return save(tensors)
+    return gzip.compress(save(tensors), compresslevel=6)
 
 
 def _unpack(shard: Path) -> list[Features]:
-    tensors = load_file(shard)
+    tensors = load(gzip.decompress(shard.read_bytes()))
     columns = (
-        np.split(tensors[name].astype(np.int32), tensors[f"{name}.ends"][:-1]) for name in Features._fields
+        np.split(tensors[name].T.astype(np.int32), tensors[f"{name}.ends"][:-1]) for name in Features._fields
     )
     return [Features(*tables) for tables in zip(*columns, strict=True)]

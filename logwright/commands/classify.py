@@ -36,12 +36,11 @@ def classify(
         _classify_messages(_read_messages(jsonl), classifier_base)
         return
     from engine.analyst import Analyst
-    from engine.understanding import Understanding
     from logwright.revisions import read_changes
 
     analyst = Analyst(classifier_base)
     for commit, change in read_changes(repository, revisions):
-        result = analyst.classify(Understanding(change), commit.message if commit else "")
+        result = analyst.classify(analyst.understand(change), commit.message if commit else "")
         if as_json:
             print_json({"sha": commit and commit.sha, **classification_row(result)})
         else:

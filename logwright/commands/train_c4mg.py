@@ -12,7 +12,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--corpus", type=_FOLDER, help="From `logwright mine`. Not needed once OUT/shards is complete.")
 @click.option("--out", required=True, type=_FOLDER, help="For the shards, the checkpoint and the model.")
 @click.option("--preset", default="small", type=click.Choice(list(PRESETS)), help="The model's sizes.")
-@click.option("--epochs", default=4, type=click.IntRange(1))
+@click.option("--epochs", default=6, type=click.IntRange(1))
 @click.option("--batch-size", default=32, type=click.IntRange(1))
 @click.option("--learning-rate", default=1e-3, type=click.FloatRange(0, min_open=True))
 @click.option(
