@@ -53,7 +53,8 @@ _PATH_PATTERNS = {
       | \.(g|Designer|generated)\.\w+$ | (^|/)zz_generated[^/]*$ | (^|/)__generated__/
       | ^dist/.*\.([cm]?js|css)$ | (^|/)(gradlew|mvnw)(\.bat|\.cmd)?$""",
     Role.CI: r"""
-        ^\.github/(workflows|actions)/ | (^|/)\.(circleci|buildkite|ci|kokoro|semaphore|evergreen)/ | ^(ci|kokoro)/
+        ^\.github/(workflows|actions)/ | (^|/)\.(circleci|buildkite|ci|kokoro|semaphore|evergreen)/
+      | ^(ci|kokoro)/
       | (^|/)\.?(travis|gitlab-ci|appveyor|azure-pipelines[\w.-]*|cirrus|drone|codecov)\.ya?ml$
       | (^|/)Jenkinsfile[^/]*$""",
     Role.TEST: r"""
@@ -65,14 +66,16 @@ _PATH_PATTERNS = {
       | ^(?!.*\bsrc/main/).*[a-z0-9](Tests?|TestCase|IT)\.(java|kt|scala|groovy|cs|php|swift)$""",
     Role.BUILD: r"""
         (^|/)( pom\.xml | build\.xml | gradle(-wrapper)?\.properties | [\w.-]*\.versions\.toml
-             | package\.json | pyproject\.toml | setup\.cfg | MANIFEST\.in | Pipfile | (nox|tox)(file\.py|\.ini)
+             | package\.json | pyproject\.toml | setup\.cfg | MANIFEST\.in | Pipfile
+             | (nox|tox)(file\.py|\.ini)
              | [\w.-]*(requirements|constraints)[\w.-]*\.(txt|in) | requirements/[\w.-]+\.(txt|in)
              | go\.(mod|work) | Cargo\.toml | VERSION | packages\.config | global\.json
              | (GNU)?[Mm]akefile(\.\w+)? | CMakeLists\.txt | configure\.(ac|in) | meson\.build | [Jj]ustfile
              | (BUILD|WORKSPACE|MODULE)(\.bazel)? | Dockerfile[\w.-]* | Gemfile | Rakefile | composer\.json
              | (webpack|rollup|vite|babel)\.config\.\w+ | [Gg](runt|ulp)file\.\w+ )$
       | ^(?!.*\bsrc/)(.*/)?(setup\.py|build\.rs)$ | ^(buildSrc|build-logic)/
-      | \.(gradle|gradle\.kts|pom|cmake|mk|m4|bzl|nix|sbt|gemspec|(cs|fs|vb|vcx)proj|props|targets|slnx?|nuspec)$""",
+      | \.(gradle|gradle\.kts|pom|cmake|mk|m4|bzl|nix|sbt|gemspec)$
+      | \.((cs|fs|vb|vcx)proj|props|targets|slnx?|nuspec)$""",
     Role.DOCS: r"""
         \.(?i:md|mdx|markdown|rst|adoc|asciidoc|rdoc|pod|texi|cff)$ | (^|/)man/.*\.[1-8]$
       | ^(?i:docs?|documentation|man|changes|changelog(\.d)?|news(fragments)?)/
@@ -95,15 +98,16 @@ _GENERATED_HEADER = re.compile(
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _HEADER_CHARACTERS = 1500
+_PATH_CHARACTERS = 500  # Git allows any length, and the patterns backtrack.
 # Below these, folders are packages: `org/example/test` holds no tests, and `org/example/vendor` no copies.
 _PACKAGE_FOLDERS = re.compile(r"(\bsrc/(?:main|\w+Main)/(?:java|kotlin|scala|groovy)/).*/")
 _REQUIREMENTS = re.compile(r"(requirements|constraints)[\w./-]*\.txt$")
 
 
 def role_of(path: str, text: str = "", attributes: Mapping[str, bool] | None = None) -> Role:
-    """`attributes` holds the linguist attributes that are set or unset for the path; they overrule guesses."""
+    """`attributes` holds the path's linguist attributes, set or unset. They overrule guesses."""
     stated = {LINGUIST_ATTRIBUTES[name]: value for name, value in (attributes or {}).items()}
-    path = _PACKAGE_FOLDERS.sub(r"\1", path)
+    path = _PACKAGE_FOLDERS.sub(r"\1", path[-_PATH_CHARACTERS:])
     guesses = [role for role, pattern in _PATH_ROLES.items() if pattern.search(path)]
     generated = stated.get(Role.GENERATED, bool(_GENERATED_HEADER.search(text, 0, _HEADER_CHARACTERS)))
     compiled = generated and _REQUIREMENTS.search(path)

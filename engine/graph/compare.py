@@ -86,6 +86,8 @@ class Comparison:
 
 def compare(file: FileChange) -> Comparison:
     """Raises UnreadableError where only the file's lines can describe it."""
+    if file.is_link:
+        raise UnreadableError("symbolic link")
     languages = languages_for(file.path)
     if not languages:
         raise UnreadableError("no grammar")

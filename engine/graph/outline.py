@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
@@ -28,6 +29,13 @@ class Outline:
     source: Source
     root: Node
     statements: list[Statement]
+
+
+class _Part(NamedTuple):
+    """A node that holds statements. Asking it for its parent would take time in proportion to its depth."""
+
+    node: Node
+    in_lambda: bool = False
 
 
 def read_outline(text: str, language: Language) -> Outline:
@@ -93,12 +101,12 @@ def _leading_notes(node: Node, language: Language) -> Iterator[Node]:
 
 
 def _attach_bodies(statement: Statement) -> None:
-    nodes = list(_body_nodes(statement))
+    parts = list(_parts(statement))
     clauses = _else_clauses(statement) if statement.kind is Kind.BRANCH else []
-    holes = [_interior(node, statement.source.language) for node in nodes]
+    holes = [_interior(part.node, statement.source.language) for part in parts]
     statement.holes = holes + [(clause.start, clause.end) for clause in clauses]
     if statement.holes:
-        statement.read_bodies = partial(_bodies, statement, nodes, clauses)
+        statement.read_bodies = partial(_bodies, statement, parts, clauses)
 
 
 def _interior(node: Node, language: Language) -> tuple[int, int]:
@@ -111,26 +119,25 @@ def _interior(node: Node, language: Language) -> tuple[int, int]:
     return node.start_byte, node.end_byte
 
 
-def _bodies(statement: Statement, nodes: list[Node], clauses: list[Statement]) -> list[Body]:
+def _bodies(statement: Statement, parts: list[_Part], clauses: list[Statement]) -> list[Body]:
     source, language = statement.source, statement.source.language
     if statement.kind in DEFINITIONS - {Kind.FIELD} and not statement.titled_test:
-        return [Body(_statements(nodes, source, statement))]
+        return [Body(_statements((part.node for part in parts), source, statement))]
     bodies = []
-    for node in nodes:
-        is_block = node.type in language.block_types
-        deferred = is_block and node.parent is not None and node.parent.type in language.lambda_types
+    for node, in_lambda in parts:
+        deferred = in_lambda and node.type in language.block_types
         expression = language.kinds.get(node.type) in COMPOUNDS
         bodies.append(Body(_statements([node], source, statement), deferred, expression))
     return [*bodies, Body(clauses)] if clauses else bodies
 
 
-def _body_nodes(statement: Statement) -> Iterator[Node]:
+def _parts(statement: Statement) -> Iterator[_Part]:
     """The blocks, clauses and bare statements directly inside a statement, in source order."""
     source, node, kind = statement.source, statement.node, statement.kind
     language = source.language
     if kind not in COMPOUNDS and kind not in CLAUSES and kind not in (Kind.LABEL, Kind.GROUP):
         if language.braces or kind in (Kind.FUNCTION, Kind.TYPE):
-            yield from (found for found in _nested(node, source) if found.start_byte >= statement.start)
+            yield from (found for found in _nested(node, source) if found.node.start_byte >= statement.start)
         return
     children = node.children
     header_end = _header_end(kind, children)
@@ -145,10 +152,9 @@ def _body_nodes(statement: Statement) -> Iterator[Node]:
         opened = kind is Kind.GROUP and field not in _HEADER_FIELDS
         child_kind = language.kinds.get(child.type)
         is_comment = child_kind is Kind.COMMENT and child.is_extra
-        if opened or index > header_end or field in _BODY_FIELDS or child_kind in CLAUSES or is_comment:
-            yield child
-        elif child.type in language.block_types:
-            yield child
+        is_body = field in _BODY_FIELDS or child.type in language.block_types or child_kind in CLAUSES
+        if opened or index > header_end or is_body or is_comment:
+            yield _Part(child)
 
 
 def _header_end(kind: Kind, children: list[Node]) -> int:
@@ -163,27 +169,28 @@ def _header_end(kind: Kind, children: list[Node]) -> int:
     return len(children)
 
 
-def _nested(node: Node, source: Source) -> Iterator[Node]:
+def _nested(node: Node, source: Source) -> Iterator[_Part]:
     """Searches a declaration or an expression for blocks, looking only where there is a brace."""
     language = source.language
     if not language.braces:
-        yield from (child for child in node.named_children if child.type == "block" or child.is_extra)
+        yield from (_Part(child) for child in node.named_children if child.type == "block" or child.is_extra)
         return
     body = node.child_by_field_name("body")
     if body and body.type in language.block_types:
-        yield body
+        yield _Part(body, node.type in language.lambda_types)
         return
-    stack = [node]
+    stack = [(node, False)]
     while stack:
-        current = stack.pop()
+        current, in_lambda = stack.pop()
         if source.data.find(b"{", current.start_byte, current.end_byte) < 0:
             continue
         if current is not node and (
             current.type in language.block_types or is_embedded_statement(current, source)
         ):
-            yield current
+            yield _Part(current, in_lambda)
         else:
-            stack.extend(reversed(current.named_children))
+            is_lambda = current.type in language.lambda_types
+            stack.extend((child, is_lambda) for child in reversed(current.named_children))
 
 
 def _else_clauses(branch: Statement) -> list[Statement]:
@@ -191,10 +198,12 @@ def _else_clauses(branch: Statement) -> list[Statement]:
     source, kinds = branch.source, branch.source.language.kinds
     clauses: list[Statement] = []
     pending = branch.node.children_by_field_name("alternative")[::-1]
+    holder = branch.node
     while pending:
-        identity, start = _else_clause(pending.pop(), source)
+        identity, start = _else_clause(pending.pop(), holder, source)
         if kinds.get(identity.node.type) is Kind.BRANCH:
-            pending += identity.node.children_by_field_name("alternative")
+            holder = identity.node
+            pending += holder.children_by_field_name("alternative")
         if clauses:
             clauses[-1].end = start
         clauses.append(Statement(identity.kind, identity.node, source, branch))
@@ -204,17 +213,17 @@ def _else_clauses(branch: Statement) -> list[Statement]:
             _attach_bodies(clause)
         else:
             clause.holes = [_interior(clause.node, source.language)]
-            clause.read_bodies = partial(_bodies, clause, [clause.node], [])
+            clause.read_bodies = partial(_bodies, clause, [_Part(clause.node)], [])
     return clauses
 
 
-def _else_clause(node: Node, source: Source) -> tuple[Identity, int]:
+def _else_clause(node: Node, holder: Node, source: Source) -> tuple[Identity, int]:
     kinds = source.language.kinds
     start = node.start_byte
     if kinds.get(node.type) is Kind.ELSE:
         inner = node.named_children[-1] if node.named_child_count else node
         node = inner if kinds.get(inner.type) is Kind.BRANCH else node
-    elif kinds.get(node.type) is not Kind.ELSE_IF and node.parent:
-        start = next((child.start_byte for child in node.parent.children if child.type == "else"), start)
+    elif kinds.get(node.type) is not Kind.ELSE_IF:
+        start = next((child.start_byte for child in holder.children if child.type == "else"), start)
     chained = kinds.get(node.type) in (Kind.BRANCH, Kind.ELSE_IF)
     return Identity(Kind.ELSE_IF if chained else Kind.ELSE, node), start

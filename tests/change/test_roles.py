@@ -11,7 +11,8 @@ PATHS = {
     Role.TEST: """tests/helpers.py pkg/a_test.go src/a.spec.tsx src/test/java/ATest.java testing/python/a.py
         src/test/resources/a.json src/jvmTest/kotlin/A.kt src/integration-test/java/Helper.java
         App.Tests/Helper.cs conftest.py ui/a.test.js.snap""",
-    Role.BUILD: """pom.xml app/build.gradle.kts gradle/libs.versions.toml package.json setup.py crates/a/build.rs
+    Role.BUILD: """pom.xml app/build.gradle.kts gradle/libs.versions.toml package.json setup.py
+        crates/a/build.rs
         requirements-dev.txt CMakeLists.txt Dockerfile A/A.csproj buildSrc/src/main/kotlin/Publish.kt""",
     Role.CONFIG: """.gitignore eslint.config.js src/main/resources/application.properties locale/de/a.po
         src/main/resources/META-INF/services/org.example.Plugin src/main/resources/banner.txt

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.graph.support import clean, flow, graph_of, kinds, listing
+from tests.graph.support import clean, flow, graph_of, kinds
 
 
 def test_go_cases_fall_through_only_when_told():

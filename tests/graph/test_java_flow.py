@@ -38,7 +38,8 @@ def test_return_and_throw_end_a_path():
 
 
 def test_loops_come_back_to_their_test():
-    assert method("while (a) x(); for (T t : ts) { y(); } for (int i = 0; i < n; i++) z(); end();") == clean("""
+    code = "while (a) x(); for (T t : ts) { y(); } for (int i = 0; i < n; i++) z(); end();"
+    assert method(code) == clean("""
         void f() => while (a)
         while (a) => true: x() | false: for (T t : ts)
         x() => loop: while (a)

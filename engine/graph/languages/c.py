@@ -13,7 +13,8 @@ C = Language(
         Kind.FIELD: "declaration field_declaration enumerator preproc_def",
         Kind.FUNCTION: "function_definition preproc_function_def",
         Kind.TYPE: "struct_specifier union_specifier enum_specifier type_definition",
-        Kind.GROUP: "preproc_if preproc_ifdef preproc_elif preproc_elifdef preproc_else linkage_specification",
+        Kind.GROUP: """preproc_if preproc_ifdef preproc_elif preproc_elifdef preproc_else
+            linkage_specification""",
         Kind.BRANCH: "if_statement",
         Kind.ELSE: "else_clause",
         Kind.LOOP: "for_statement while_statement",

@@ -4,7 +4,10 @@ import tree_sitter_javascript
 
 from engine.graph.language import Kind, Language
 
-_TITLE = rb"""(\.(skip|only|todo|concurrent|serial))?\(\s*(?P<quote>['"`])(?P<name>[^\n]{1,200}?)(?P=quote)\s*[,)]"""
+_TITLE = (
+    rb"(\.(skip|only|todo|concurrent|serial))?"
+    rb"""\(\s*(?P<quote>['"`])(?P<name>[^\n]{1,200}?)(?P=quote)\s*[,)]"""
+)
 
 JAVASCRIPT = Language(
     name="JavaScript",
