@@ -9,6 +9,10 @@ class SettingsError(LogwrightError):
     """The operator's settings or credentials cannot be used."""
 
 
+class ConfigError(LogwrightError):
+    """A repository's logwright.yml cannot be used."""
+
+
 class GitHubError(LogwrightError):
     """GitHub refused a request, or could not be reached. `status` is None when no reply came."""
 
