@@ -73,7 +73,8 @@ def _places(
     definitions: list[Statement], anchors: dict[Statement, Statement]
 ) -> dict[Statement, Statement | None]:
     """For each definition, the new version of the last paired one before it."""
-    places, last = {}, None
+    places: dict[Statement, Statement | None] = {}
+    last = None
     for definition in definitions:
         places[definition] = last
         last = anchors.get(definition, last)

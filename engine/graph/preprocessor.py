@@ -41,6 +41,8 @@ _SPECIFIER = re.compile(
     re.VERBOSE,
 )
 _CAPITALS_BEFORE = re.compile(rb"\b[A-Z][A-Z0-9_]*\Z")
+_LOOP_MACRO = re.compile(rb"(?:for_?each|FOR_?EACH)\w{0,20}(?= ?\([\w\s,&*.>\[\]-]{1,200}\)\s{0,80}\{)")
+_INDENTED_NAME = re.compile(rb"\n[ \t]+(\w*)\Z")
 _STARTS_STATEMENT = re.compile(rb"\s{0,1000}+(?!else\b|catch\b)([\w}~*(\[:+\s-]|\Z)")
 _LOOK_BACK = 1000
 
@@ -56,6 +58,7 @@ def prepare_c(data: bytes) -> bytes:
         if word == b"define":
             text.fill_definition(*span)
     text.hide_macros()
+    text.show_loops()
     for conditional in _conditionals(directives):
         if not text.wraps_statements(conditional):
             text.hide_conditional(conditional)
@@ -119,12 +122,20 @@ class _Text:
         for match in _MACRO_LINES.finditer(b"\n" + code):
             start, end = (offset - 1 for offset in match.span("macro"))
             call = match["arguments"] and not _DECLARATOR_LINE.match(code, end)  # Else it is a return type.
-            if (call or _BRACKETING.search(match["macro"])) and self.follows_statement(start):
+            apart = code.startswith(b"\n\n", end) and b"_" in match["macro"]
+            if (call or apart or _BRACKETING.search(match["macro"])) and self.follows_statement(start):
                 self.hide(start, end)
         for match in _SPECIFIER.finditer(bytes(self.code)):
             name = _CAPITALS_BEFORE.search(code, max(match.start() - 40, 0), match.start())
             if name and self.last_before(name.start()) not in (b"=", b"|", b"?"):
                 self.hide(name.start(), match.end())
+
+    def show_loops(self) -> None:
+        """Presents a macro such as `list_for_each(item, list) {` as the loop that it is."""
+        for match in _LOOP_MACRO.finditer(self.code):
+            name = _INDENTED_NAME.search(self.code, max(match.start() - 120, 0), match.start())
+            if name and self.follows_statement(start := name.start(1)):
+                self.shown[start : match.end()] = b"while".ljust(match.end() - start)
 
     def last_before(self, offset: int) -> bytes:
         return bytes(self.code[max(offset - _LOOK_BACK, 0) : offset].rstrip()[-1:])

@@ -149,6 +149,10 @@ def test_rust_break_leaves_a_labelled_block():
     """)
 
 
+def test_rust_reads_a_macro_named_like_a_type():
+    assert kinds("a.rs", 'fn f() { x(str![["a"]]); }') == [("function", "f"), ("plain", 'x(str![["a"]]);')]
+
+
 def test_rust_declarations():
     code = """
         use std::fmt;

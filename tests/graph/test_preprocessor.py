@@ -1,7 +1,7 @@
 import pytest
 
 from engine.graph.preprocessor import prepare_c, prepare_csharp
-from tests.graph.support import graph_of, kinds, listing
+from tests.graph.support import clean, flow, graph_of, kinds, listing
 
 
 def test_a_conditional_inside_a_statement_leaves_the_function_readable():
@@ -48,6 +48,15 @@ def test_macros_without_a_semicolon_are_statements():
 def test_a_change_to_a_hidden_macro_is_seen():
     diff = "-LIB_BEGIN(old)\n+LIB_BEGIN(new)\n int a;"
     assert listing(graph_of("a.cpp", diff)) == "- LIB_BEGIN(old)\n+ LIB_BEGIN(new)"
+
+
+def test_a_foreach_macro_is_a_loop():
+    code = "void f(void) {\n  list_for_each(a, b) {\n    x();\n  }\n  end();\n}"
+    assert flow("a.c", code) == clean("""
+        void f(void) => list_for_each(a, b)
+        list_for_each(a, b) => true: x() | false: end()
+        x() => loop: list_for_each(a, b)
+    """)
 
 
 def test_a_comment_does_not_end_a_macro():

@@ -29,6 +29,8 @@ RUST = Language(
     lambdas="closure_expression async_block",
     labels="label",
     variables="identifier field_identifier",
+    # The grammar reads a macro called `str` as the type.
+    prepare=lambda data: data.replace(b"str![", b"stx!["),
     break_leaves_switch=False,
     exhaustive_switch=True,
 )
