@@ -8,8 +8,11 @@ from engine.errors import LogwrightError
 from logwright.commands.classify import classify
 from logwright.commands.digest import digest
 from logwright.commands.evaluate import evaluate
+from logwright.commands.hook import hook
+from logwright.commands.graph import graph
 from logwright.commands.mine import mine
 from logwright.commands.preview import preview
+from logwright.commands.reword import reword
 from logwright.commands.serve import serve, web, worker
 from logwright.commands.suggest import suggest
 from logwright.commands.train_c4mg import c4mg
@@ -32,8 +35,10 @@ def train() -> None:
 train.add_command(c4mg)
 train.add_command(change_types)
 train.add_command(classifier)
-for command in (classify, digest, evaluate, mine, preview, serve, suggest, web, worker):
+for command in (classify, digest, evaluate, graph, mine, preview, serve, suggest, web, worker):
     cli.add_command(command)
+cli.add_command(hook)
+cli.add_command(reword)
 
 
 def main() -> None:

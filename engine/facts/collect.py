@@ -179,20 +179,25 @@ def _weighed(fact: Fact, files: Mapping[str, FileChange]) -> Fact:
     return replace(fact, weight=fact.weight * factor * (1 + math.log(fact.size) / 8))
 
 
+def _places(group: list[Fact]) -> str:
+    # No count: further files can hold the same edit inside a larger one.
+    labels = list(dict.fromkeys(file_label(fact.path) for fact in group))
+    return " and ".join(labels) if len(labels) < 3 else f"{labels[0]} and other files"
+
+
 def _merge(facts: list[Fact]) -> Iterator[Fact]:
     """The same edit in many places is one fact."""
     groups: dict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
-        groups[fact.brief or fact.action].append(fact)
+        # A brief that names its file cannot take a list of places.
+        names_file = PurePosixPath(fact.path).name in fact.brief
+        groups[fact.action if names_file else fact.brief or fact.action].append(fact)
     for phrase, group in groups.items():
-        first = max(group, key=lambda fact: fact.weight)
-        paths = {fact.path for fact in group}
-        if len({fact.action for fact in group}) == 1:
-            action = first.action
-        elif len(paths) == 1:
-            action = f"{phrase} in {file_label(first.path)}"
-        else:
-            action = f"{phrase} in {len(paths)} files"
+        group.sort(key=lambda fact: -fact.weight)
+        first = group[0]
+        action = (
+            first.action if len({fact.action for fact in group}) == 1 else f"{phrase} in {_places(group)}"
+        )
         weight = first.weight * (1 + math.log(sum(fact.weight for fact in group) / first.weight) / 3)
         yield replace(
             first,

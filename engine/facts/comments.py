@@ -15,7 +15,7 @@ from engine.graph.statement import Statement
 
 _MARKERS = re.compile(r"^[ \t]*(/\*+|\*+/?|//[/!]?|#|[rR]?\"\"\"|''')|(\*/|\"\"\"|''')$", re.MULTILINE)
 _DEPRECATION = re.compile(r"@deprecated\b|\bDeprecated: |\.\. deprecated::")
-_DOCUMENTING = ("/**", "///", '"""', "'''", 'r"""')
+_DOCUMENTING = ("/**", "///", "//!", '"""', "'''", 'r"""')
 # Read by tools, so changing one is more than a change of words.
 _DIRECTIVE = re.compile(
     r"(#|//|/\*) ?(noqa|type: ignore|pragma|nolint|NOLINT|eslint-|@ts-|go:|\+build|pylint:|fmt:)"
@@ -99,8 +99,12 @@ def _describe(
         return scope.fact("notice_changed", f"{verb} copyright or license notice", at, 0.3)
     if topic and _DEPRECATION.search(after) and not _DEPRECATION.search(before):
         return fact("deprecated", f"Deprecate {name}", "", 8)
-    if any(_DIRECTIVE.match(each.text) for each in old + new):
-        return fact("directive_changed", "Change a directive comment", "in", 1.5)
+    directives = [[found for each in side if (found := _DIRECTIVE.match(each.text))] for side in (old, new)]
+    if directive := next(iter(directives[0] + directives[1]), None):
+        verb, link = (
+            ("Change", "in") if all(directives) else ("Add", "in") if directives[1] else ("Remove", "from")
+        )
+        return fact("directive_changed", f"{verb} {directive[2].strip(':-')} comment", link, 1.5)
     documents = topic is not None and all(each.text.startswith(_DOCUMENTING) for each in old + new)
     what, link = (
         ("documentation", "of")

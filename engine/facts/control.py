@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from engine.facts.model import Fact
@@ -18,12 +19,14 @@ from engine.graph.flow import control_flow
 from engine.graph.language import CLAUSES, COMPOUNDS, NOTES, Kind
 from engine.graph.statement import Statement, walk
 
+_MAX_FEATURES = 300
 _NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
 _COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
 _EXITS = {Kind.RETURN: "early return", Kind.BREAK: "break", Kind.CONTINUE: "skip", Kind.THROW: "exception"}
 _CLOSING = re.compile(r"(defer |await )?(?P<name>[\w.]{1,40})\??\.(?P<method>[cC]lose|[dD]ispose)\(\);?")
 _RESOURCES = re.compile(r"(try|(await )?using) ?\(|(async )?with |(await )?using var ")
 _ASSIGNED = re.compile(r"((?:this|self)\.\w+|[a-z]\w*(?:\.|->)\w+) = ")
+_ONLY_A_CALL = re.compile(r"[\w.:!>-]{1,40}\(.*\)")
 _THROWN = re.compile(r"(?:throw|raise) (?:new )?(?:\w+(?:\.|::))*([A-Z]\w+)(?:\(|;|$)")
 _CAUGHT = re.compile(r"\b[A-Z]\w*\b(?![.:]+\w)")
 _IMPORTED = re.compile(r"^(import( static| type)?|use|using( static)?|#\s?include) ")
@@ -33,31 +36,60 @@ class Feature(NamedTuple):
     kind: str
     noun: str
     weight: float
+    evidence: str = ""  # Code that must also be more frequent, in whatever statement it stood before.
 
 
 def control_facts(scope: Scope, relocated: Container[str]) -> Iterator[Fact]:
     """`relocated` holds the texts of statements that left one scope and came into another."""
-    gone, come = scope.differences
-    if not gone and not come:
+    if not any(scope.differences):
         return
     features = {each: _features(each) for side in scope.code for each in side}
-    old, new = (Counter(feature.noun for each in side for feature in features[each]) for side in scope.code)
-    checks = [sum(len(null_checked(each)) for each in side) for side in scope.code]
     partners = scope.edited | {after: before for before, after in scope.edited.items()}
-    for added, side, surplus in ((True, come, new - old), (False, gone, old - new)):
-        different = set(side)
-        more_checks = checks[added] > checks[not added]
-        for statement in side:
-            for feature in features[statement]:
-                if not surplus[feature.noun] or (feature.kind == "null_check" and not more_checks):
-                    continue
-                if statement in partners and not _outlives_edit(feature, statement, partners[statement]):
-                    continue
+    for added in (True, False):
+        surplus = _surplus(scope.code[added], scope.code[not added], features)
+        whole = {each for each in scope.differences[added] if each not in partners}
+        for statement in scope.differences[added]:
+            found = (
+                feature
+                for feature in features[statement]
+                if feature in surplus
+                and (statement in whole or _outlives_edit(feature, statement, partners[statement]))
+            )
+            if (
+                (feature := next(found, None))
+                and statement.text not in relocated
+                and _stands_alone(statement, whole)
+            ):
                 # What a wholly new branch contains is a detail of that branch.
-                detail = statement.parent in different and statement.parent not in partners
-                detail = (detail and statement.kind not in CLAUSES) or statement.text in relocated
+                detail = statement.parent in whole and statement.kind not in CLAUSES
                 yield _fact(scope, feature, statement, added=added, detail=detail)
-                break
+
+
+def _surplus(
+    side: list[Statement], other: list[Statement], features: dict[Statement, list[Feature]]
+) -> set[Feature]:
+    """What `side` does more often than `other`."""
+    ours, theirs = (Counter(feature for each in code for feature in features[each]) for code in (side, other))
+    texts = ["\n".join(each.text for each in code) for code in (side, other)]
+    more_checks = sum(len(null_checked(each)) for each in side) > sum(
+        len(null_checked(each)) for each in other
+    )
+    return {
+        feature
+        for feature in islice(ours - theirs, _MAX_FEATURES)
+        if (more_checks or feature.kind != "null_check")
+        and (not feature.evidence or texts[0].count(feature.evidence) > texts[1].count(feature.evidence))
+    }
+
+
+def _stands_alone(statement: Statement, whole: set[Statement]) -> bool:
+    """False for what is only a part of a larger piece that came or went with it."""
+    if statement.kind is Kind.ELSE and not whole.issuperset(
+        each for each in statement.children if each.kind not in NOTES
+    ):
+        return False
+    is_part = statement.kind in _EXITS or statement.kind in (Kind.CASE, Kind.ELSE, Kind.GROUP)
+    return not (is_part and statement.parent in whole)
 
 
 def _outlives_edit(feature: Feature, statement: Statement, other: Statement) -> bool:
@@ -118,9 +150,21 @@ def _features(statement: Statement) -> list[Feature]:
         found.append(Feature("assignment", f"assignment to {assigned[1]}", 3))
     if statement.kind is Kind.PLAIN and text.startswith("assert"):
         found.append(Feature("assertion", "assertion", 3))
-    return found + [
-        Feature("call", f"{name} call", 3) for name in calls(statement, qualified=True) if quotable(name)
+    called = [
+        name
+        for name in calls(statement, qualified=True)
+        if quotable(name) and not statement.text.startswith(f"{name} {{")
     ]
+    whole = text.removesuffix(";")
+    if (
+        called
+        and statement.kind is Kind.PLAIN
+        and _ONLY_A_CALL.fullmatch(whole)
+        and quotable(whole)
+        and "…" not in whole
+    ):
+        return [*found, Feature("call", f"{whole} call", 3.2, whole)]
+    return found + [Feature("call", f"{name} call", 3, name.rpartition(".")[2]) for name in called]
 
 
 def _null_checks(statement: Statement) -> list[Feature]:
@@ -170,6 +214,8 @@ def _control_features(statement: Statement) -> list[Feature]:
             return [Feature("jump", f"goto {statement.name}", 3)]
         case Kind.SCOPE if text.startswith(("synchronized", "lock", "unsafe")):
             return [Feature("block", f"{re.split('[ (]', text)[0]} block", 5)]
+        case Kind.RETURN if statement.source.language.name == "Rust":
+            return []  # A function can return without the keyword.
     noun = _PLAIN_NOUNS.get(statement.kind)
     return [noun] if noun else []
 
@@ -204,9 +250,14 @@ def _branch(branch: Statement) -> Feature:
     )
     if way_out := _guarded_exit(branch):
         return Feature(
-            "guard", f"{way_out} when {condition}" if known else "guard clause", 5.5 if known else 4
+            "guard",
+            f"{way_out} when {condition}" if known else "guard clause",
+            5.5 if known else 4,
+            condition,
         )
-    return Feature("branch", f"check for {condition}" if known else "conditional", 5 if known else 3)
+    return Feature(
+        "branch", f"check for {condition}" if known else "conditional", 5 if known else 3, condition
+    )
 
 
 def _guarded_exit(branch: Statement) -> str | None:

@@ -19,6 +19,8 @@ from engine.graph.statement import Statement, walk
 
 _WEIGHTS = {Kind.TYPE: 8.0, Kind.FUNCTION: 7.0, Kind.NAMESPACE: 5.0, Kind.FIELD: 3.5}
 _MOVED_SIMILARITY = 0.85
+_KINSHIP = 0.6
+_MAX_COMPARISONS = 2500
 _MIN_MOVED_BYTES = 60
 _EXTRACTED_SHARE = 0.75
 _MIN_EXTRACTED_TOKENS = 12
@@ -49,14 +51,12 @@ def definition_facts(scopes: list[Scope]) -> Iterator[Fact]:
     removed = [member for scope in scopes for member in _expand(scope, scope.removed_members())]
     added = [member for scope in scopes for member in _expand(scope, scope.added_members())]
     moves = _moves(removed, added)
-    for old, new in moves.items():
-        if old.home != new.home and not (
-            old.definition.titled_test and old.scope.comparison is new.scope.comparison
-        ):
-            yield _move(old, new)
-        elif nameless(old.definition) != nameless(new.definition):
-            yield new.fact("body_changed", f"Update {display_name(new.definition, '')}", 2.5)
     moved = {*moves, *moves.values()}
+    replacements = _replacements(*([each for each in side if each not in moved] for side in (removed, added)))
+    for old, new in (moves | replacements).items():
+        if fact := _succession(old, new):
+            yield fact
+    moved |= {*replacements, *replacements.values()}
     functions = [scope for scope in scopes if scope.new and scope.new.kind is Kind.FUNCTION]
     for side, found in enumerate((removed, added)):
         for member in found:
@@ -72,7 +72,7 @@ def _expand(scope: Scope, definitions: list[Statement]) -> Iterator[Member]:
         inside = members(definition.children) if definition.kind in (Kind.TYPE, Kind.NAMESPACE) else []
         if inherent or (definition.kind is Kind.NAMESPACE and (inside or definition.titled_test)):
             yield from _expand(scope, inside)
-        elif definition.name:
+        elif definition.name not in ("", "_"):
             yield Member(scope, definition)
             yield from (Member(scope, each) for each in inside if is_test(each, file))
 
@@ -95,9 +95,62 @@ def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
     return moves
 
 
-def _move(old: Member, new: Member) -> Fact:
-    name = display_name(new.definition, "") if new.definition.titled_test else new.definition.name
+def _replacements(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
+    """Definitions that gave way to a similar one in the same scope, though too changed to call it a rename."""
+    pairs: dict[Member, Member] = {}
+    for old in removed if len(removed) * len(added) <= _MAX_COMPARISONS else ():
+        free = (new for new in added if new.scope is old.scope and new not in pairs.values())
+        score, best = max(
+            ((_kinship(old.definition, new.definition), new) for new in free),
+            key=lambda row: row[0],
+            default=(0, old),
+        )
+        if score >= _KINSHIP:
+            pairs[old] = best
+    return pairs
+
+
+def _kinship(old: Statement, new: Statement) -> float:
+    if receiver_of(old) != receiver_of(new):
+        return 0
+    if old.name == new.name or old.kind is not new.kind:
+        return float(old.name == new.name and "impl_item" not in (old.node.type, new.node.type))
+    return min(
+        Indel.normalized_similarity(old.name, new.name),
+        Indel.normalized_similarity(nameless(old)[:6000], nameless(new)[:6000]),
+    )
+
+
+def _succession(old: Member, new: Member) -> Fact | None:
+    before, after = (
+        display_name(each.definition, "") if each.definition.titled_test else each.definition.name
+        for each in (old, new)
+    )
+    if before != after:
+        test = "test " * is_test(new.definition, new.scope.comparison.file)
+        return new.fact(
+            "symbol_replaced",
+            f"Replace {test}{before} with {after}",
+            _WEIGHTS[new.definition.kind],
+            f"in {new.home}",
+        )
+    if old.home != new.home and not (
+        old.definition.titled_test and old.scope.comparison is new.scope.comparison
+    ):
+        return _move(old, new, after)
+    if nameless(old.definition) != nameless(new.definition):
+        return new.fact("body_changed", f"Update {display_name(new.definition, '')}", 2.5)
+    return None
+
+
+def _move(old: Member, new: Member, name: str) -> Fact:
     fact = new.fact("symbol_moved", f"Move {name} to {new.home}", _WEIGHTS[new.definition.kind] + 1)
+    if old.scope.comparison is new.scope.comparison and (label := file_label(fact.path)) in (
+        old.home,
+        new.home,
+    ):
+        phrase = f"Move {name} into {new.home}" if old.home == label else f"Move {name} out of {old.home}"
+        return replace(fact, action=phrase, brief=phrase)
     series = f"Move {{}} to {new.home}", f"Move {{}} definitions to {new.home}"
     return replace(
         fact,
@@ -179,6 +232,10 @@ def _presence(member: Member, *, added: bool) -> Fact:
             "C++",
         )
         what = f"{definition.name} overload" if overloads else f"a definition of {definition.name}"
+    if definition.kind is Kind.FIELD and "= require(" in definition.text:
+        return member.fact(
+            f"import_{ending}", f"{verb} import of {definition.name}", 0.5, f"in {member.home}"
+        )
     if _is_prototype(definition):
         what, weight = f"declaration of {definition.name}", weight / 2
     if _is_helper(definition):

@@ -10,13 +10,22 @@ from engine.change.diff import align
 from engine.facts.model import Fact
 from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope
-from engine.facts.syntax import callee, calls, is_arguments, is_string, one_line, own_children, tokens
+from engine.facts.syntax import callee, calls, is_arguments, is_string, own_children, tokens
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.language import Kind
 from engine.graph.statement import Statement
 
 _MAX_EDITS = 3
 _MAX_DEPTH = 40
+_GENERAL_NOUNS = {
+    Kind.BRANCH: "a condition",
+    Kind.ELSE_IF: "a condition",
+    Kind.LOOP: "a loop",
+    Kind.DO: "a loop",
+    Kind.RETURN: "a return statement",
+}
+_READ_WHOLE = ("type_arguments", "wildcard", "subscript", "array_type")  # Their parts mean little alone.
+_PARTS = ("Change value", "Change declaration")
 _LOGICAL = ("&&", "||", "and", "or")
 _DECLARING_FIELDS = {
     "variable_declarator": "name",
@@ -54,18 +63,24 @@ class _Side:
 def statement_edits(scope: Scope, old: Statement, new: Statement) -> Iterator[Fact]:
     edits = list(islice(_differences(_Side(old, None, [old.outer]), _Side(new, None, [new.outer]), 0), 50))
     phrases = list(dict.fromkeys(_phrase(scope, before, after) for before, after in edits))
-    if not phrases:
-        return
-    if None in phrases or len(phrases) > _MAX_EDITS:
-        specific = sorted(filter(None, phrases), key=lambda phrase: -phrase[2])
-        phrases = (
-            [*specific[:_MAX_EDITS], _general_phrase(old, new)]
-            if len(phrases) <= 2 * _MAX_EDITS
-            else [_general_phrase(old, new)]
-        )
-    scale = 0.25 if new.kind is Kind.IMPORT else 1 / len(phrases) ** 0.5
-    for kind, brief, weight in filter(None, phrases):
-        yield scope.fact(kind, brief, new, weight * scale)
+    told = sorted(filter(None, phrases), key=lambda phrase: -phrase[2])[:_MAX_EDITS]
+    if len(told) < len(phrases):
+        general = _general_phrase(new, [after for _, after in edits], is_head=new is scope.new)
+        told = [*told, general] if len(phrases) <= 2 * _MAX_EDITS else [general]
+    for kind, brief, weight in told:
+        if new.kind is Kind.IMPORT:
+            yield scope.fact("import_changed", _about_imports(kind, brief), new, 0.8)
+        else:
+            yield scope.fact(
+                kind, brief, new, weight / len(told) ** 0.5, link="of" if brief in _PARTS else "in"
+            )
+
+
+def _about_imports(kind: str, brief: str) -> str:
+    verb, _, what = brief.partition(" ")
+    if kind in ("expression_added", "expression_removed"):
+        return f"{verb} import of {what}"
+    return "Update imports" if kind == "statement_changed" else f"{brief} in imports"
 
 
 def _joined(text: str) -> str:
@@ -113,6 +128,8 @@ def _is_rewritten(old: list[tuple[str, ...]], new: list[tuple[str, ...]], node: 
     if is_arguments(node) or max(sum(map(len, old)), sum(map(len, new))) > 14:
         return False
     hunks = align(old, new).hunks
+    if node.type in _READ_WHOLE:
+        return True
     return len(hunks) > 1 or any(len(hunk.old) != len(hunk.new) or len(hunk.old) > 1 for hunk in hunks)
 
 
@@ -174,7 +191,8 @@ def _extension(short: _Side, long: _Side, *, added: bool) -> Phrase | None:
         condition, _, operator = long.text.removesuffix(short.text).strip().rpartition(" ")
     else:
         return None
-    if operator in _LOGICAL and quotable(condition, limit=50) and is_balanced(condition):
+    decides = long.statement.kind in (Kind.BRANCH, Kind.ELSE_IF, Kind.LOOP, Kind.DO)
+    if decides and operator in _LOGICAL and quotable(condition, limit=50) and is_balanced(condition):
         return f"condition_{ending}", f"{verb} condition {condition}", 5
     if rest.startswith(".") and rest.endswith(")") and quotable(rest):
         return f"call_{ending}", f"{verb} {rest[1:]} call", 4
@@ -187,7 +205,8 @@ def _string_edit(old: str, new: str) -> Phrase:
     if quotable(old, new, limit=26):
         return "literal_changed", f"Change {old} to {new}", 4
     edit = only_edit(old, new)
-    edit = edit if edit and all(map(is_balanced, edit)) else None
+    inside = old[0] == new[0] and edit and all(is_balanced(text) and '"' not in text for text in edit)
+    edit = edit if inside else None
     if edit and quotable(*edit, limit=26):
         return "literal_changed", f'Change "{edit.old}" to "{edit.new}"', 4
     if edit and not all(edit) and quotable(edit.old or edit.new, limit=26):
@@ -213,18 +232,29 @@ def _name_edit(scope: Scope, old: _Side, new: _Side) -> Phrase:
     )
 
 
-def _general_phrase(old: Statement, new: Statement) -> Phrase:
-    if new.kind in (Kind.BRANCH, Kind.ELSE_IF, Kind.LOOP, Kind.DO):
+def _general_phrase(statement: Statement, edits: list[_Side], *, is_head: bool) -> Phrase:
+    """For edits that are too long or too many to quote."""
+    (first, *others) = {_enclosing_call(edit) for edit in edits}
+    if first and not others:
+        return "arguments_changed", f"Change arguments of {first}", 2.5
+    if is_head:
         return (
             "statement_changed",
-            "Change a loop" if new.kind in (Kind.LOOP, Kind.DO) else "Change a condition",
-            3,
+            "Change value" if _in_value(statement, edits) else "Change declaration",
+            2.5,
         )
-    if new.kind is Kind.IMPORT:
-        return "statement_changed", "Update imports", 2
-    if new.kind is Kind.RETURN:
-        return "statement_changed", "Change a return statement", 2.5
-    before, after = calls(old), calls(new)
-    if before and before[:1] == after[:1] and quotable(one_line(after[0])):
-        return "statement_changed", f"Change {after[0]} call", 2.5
-    return "statement_changed", "Change a statement", 1.5
+    what = _GENERAL_NOUNS.get(statement.kind)
+    return "statement_changed", f"Change {what or 'code'}", 2.5 if what else 1.5
+
+
+def _enclosing_call(edit: _Side) -> str:
+    node = edit.parent
+    while node and node != edit.statement.outer and not is_arguments(node):
+        node = node.parent
+    return callee(edit.statement, node) if node and is_arguments(node) else ""
+
+
+def _in_value(field: Statement, edits: list[_Side]) -> bool:
+    sign = field.source.data.find(b"=", field.start, field.end)
+    starts = [(edit.nodes[0] if edit.nodes else edit.parent or field.outer).start_byte for edit in edits]
+    return field.kind is Kind.FIELD and 0 <= sign < min(starts)

@@ -8,7 +8,7 @@ from engine.change.roles import Role
 from engine.facts.model import Fact
 from engine.facts.quoting import file_label, is_balanced, quotable
 from engine.facts.syntax import one_line
-from engine.facts.words import fixes_typos, only_edit
+from engine.facts.words import WordEdit, fixes_typos, only_edit
 
 _MAX_HUNKS = 50
 # Where indentation is meaning, a change of it is more than layout.
@@ -70,7 +70,8 @@ def _phrase(file: FileChange, old: str, new: str) -> tuple[str, str, str, float]
     if file.role is Role.DOCS and fixes_typos(old, new):
         return "typo_fixed", "Fix typo", "in", 5
     edit = only_edit(old, new)
-    if edit is None or not all(_says_something(text) for text in edit if text):
+    edit = edit and WordEdit(*(text.strip(" ,") for text in edit))
+    if edit is None or edit.old == edit.new or not all(_says_something(text) for text in edit if text):
         return None
     if all(edit):
         return "text_changed", f"Change {_quoted(edit.old)} to {_quoted(edit.new)}", "in", 3

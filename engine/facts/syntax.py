@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from engine.graph.language import Kind
+from engine.graph.naming import kind_of
 from engine.graph.statement import Statement
 
 _STRINGS = (
@@ -37,7 +38,7 @@ def own_children(statement: Statement, node: Node) -> list[Node]:
         if child.end_byte > statement.start
         and child.start_byte < statement.end
         and child.type not in (";", "line_continuation")
-        and not (child.is_extra and language.kinds.get(child.type) is Kind.COMMENT)
+        and not (child.is_extra and kind_of(child, statement.source) is Kind.COMMENT)
         and not any(start <= child.start_byte and child.end_byte <= end for start, end in statement.holes)
         and child.type not in language.block_types
     ]
@@ -111,7 +112,11 @@ def inline_comments(statement: Statement) -> list[str]:
     found, queue = [], [statement.outer]
     for node in queue:
         queue += own_children(statement, node)
-        extras = (child for child in node.children if child.is_extra and child.type.endswith("comment"))
+        extras = (
+            child
+            for child in node.children
+            if child.is_extra and kind_of(child, statement.source) is Kind.COMMENT
+        )
         own = (
             each for each in extras if any(start <= each.start_byte < end for start, end in statement.spans)
         )

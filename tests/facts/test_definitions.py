@@ -78,6 +78,7 @@ def test_java_members(old, new, expected):
             "Implement Drop for A",
         ),
         ("a.c", "#define MAX 4\n", "#define MAX 8 // bytes\n", "Change MAX from 4 to 8"),
+        ("a.c", "static int f() {}\n", "static LIB_INLINE int f() {}\n", "Add LIB_INLINE in f"),
         ("a.h", "int f(void);\n", "int f(void);\nint g(void);\n", "Add declaration of g to a.h"),
         ("a.cs", "class A {\n}\n", "class A {\n public int N { get; }\n}\n", "Add N property to A"),
     ],

@@ -92,7 +92,12 @@ def edited(suffix, old, new):
         ("py", "ship(item)", "ship(item, fast=True)", "Pass fast=True to ship in sell"),
         ("js", "ship(item, box);", "ship(item);", "Remove argument box from ship call in sell"),
         ("rs", "item.ship();", "item.post();", "Replace ship with post in sell"),
-        ("java", "String[] code = read();", "char[] code = read();", "Replace String with char in Shop.sell"),
+        (
+            "java",
+            "String[] code = read();",
+            "char[] code = read();",
+            "Replace String[] with char[] in Shop.sell",
+        ),
         ("js", "if (ready) ship();", "if (ready && paid) ship();", "Add condition paid in sell"),
         ("java", "use(item.name());", "use(item.name().trim());", "Add trim() call in Shop.sell"),
         ("java", "int n = 1;\nuse(n);", "int count = 1;\nuse(count);", "Rename n to count in Shop.sell"),
@@ -135,4 +140,4 @@ def test_the_same_edit_in_many_places_is_one_fact():
     ]
     files.append(changed("c.py", "def g():\n    warn(2)\n", "def g():\n    warning(2)\n"))
     (fact,) = understand(*files).facts
-    assert (fact.action, fact.places) == ("Replace warn with warning in 3 files", 3)
+    assert (fact.action, fact.places) == ("Replace warn with warning in a.py and other files", 3)
