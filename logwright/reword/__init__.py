@@ -1,0 +1,1 @@
+"""Replaces messages on a local branch."""
