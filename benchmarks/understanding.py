@@ -123,10 +123,9 @@ def _read(path: Path) -> list[Row]:
 def report(results: Path) -> None:
     rows = _read(results)
     read = [row for row in rows if "seconds" in row]
+    crashed, refused = (sum(key in row for row in rows) for key in ("crash", "refused"))
     seconds = [row["seconds"] for row in read]
-    print(
-        f"{len(rows)} commits: {sum('crash' in row for row in rows)} crashed or hung, {sum('refused' in row for row in rows)} refused by git"
-    )
+    print(f"{len(rows)} commits: {crashed} crashed or hung, {refused} refused by git")
     print(f"CPU seconds: median {statistics.median(seconds):.3f}, slowest {max(seconds):.1f}")
     print(f"With a specific fact: {statistics.fmean(row['specific'] for row in read):.1%}")
     outcomes: dict[str, Counter[str]] = {}

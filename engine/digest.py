@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from os.path import commonprefix
 from pathlib import PurePosixPath
+
+from rapidfuzz.distance import Prefix
 
 from engine.graph.importance import changed_statements, is_legal_notice
 from engine.graph.language import DEFINITIONS, NOTES
@@ -127,7 +128,7 @@ def _line(graph: FileGraph, number: int, position: int) -> str:
     if len(text) > _STATEMENT_CHARACTERS and block.partner is not None:
         # The start of a long statement is often the same in both versions.
         others = (other.text for other in graph.blocks[block.partner].statements if other.text != text)
-        shared = max((len(commonprefix([text, other])) for other in others), default=0)
+        shared = max((Prefix.similarity(text, other) for other in others), default=0)
         text = f"…{text[shared - _LEAD_CHARACTERS :]}" if shared > 2 * _LEAD_CHARACTERS else text
     ending = "…" if len(text) > _STATEMENT_CHARACTERS else ""
     return f"{_SIGNS[node.mark]} {text[:_STATEMENT_CHARACTERS]}{ending}"

@@ -1,4 +1,4 @@
-"""Maintenance types from what a change does: a linear model on its facts, and on its message if it has a useful one."""
+"""Maintenance types from what a change does: a linear model on its facts, and on a useful message."""
 
 import math
 import re

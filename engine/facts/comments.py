@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engine.facts.model import Fact
 from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope, display_name, line_count, unmatched
-from engine.facts.syntax import inline_comments
+from engine.facts.syntax import inline_comments, tokens
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.importance import is_legal_notice
 from engine.graph.language import DEFINITIONS, NOTES, Kind
@@ -16,6 +16,7 @@ from engine.graph.statement import Statement
 _MARKERS = re.compile(r"^[ \t]*(/\*+|\*+/?|//[/!]?|#|[rR]?\"\"\"|''')|(\*/|\"\"\"|''')$", re.MULTILINE)
 _DEPRECATION = re.compile(r"@deprecated\b|\bDeprecated: |\.\. deprecated::")
 _DOCUMENTING = ("/**", "///", "//!", '"""', "'''", 'r"""')
+_OF_THE_MODULE = ("//!", '"""', 'r"""')
 # Read by tools, so changing one is more than a change of words.
 _DIRECTIVE = re.compile(
     r"(#|//|/\*) ?(noqa|type: ignore|pragma|nolint|NOLINT|eslint-|@ts-|go:|\+build|pylint:|fmt:)"
@@ -52,7 +53,13 @@ def comment_facts(scope: Scope) -> Iterator[Fact]:
 def _inline_facts(scope: Scope) -> Iterator[Fact]:
     heads = ([scope.old], [scope.new]) if scope.old and scope.new else ([], [])
     sides = unmatched([*heads[0], *scope.code[0]], [*heads[1], *scope.code[1]], lambda each: each.pieces)
-    old, new = ({text: each for each in side for text in inline_comments(each)} for side in sides)
+    different = {each for side in scope.differences for each in side}
+    same_head = bool(scope.old and scope.new and tokens(scope.old) == tokens(scope.new))
+    different.update(() if same_head else (*heads[0], *heads[1]))
+    old, new = (
+        {text: each for each in side if each not in different for text in inline_comments(each)}
+        for side in sides
+    )
     if changed := [new[text] for text in new if text not in old] or [
         old[text] for text in old if text not in new
     ]:
@@ -105,7 +112,10 @@ def _describe(
             ("Change", "in") if all(directives) else ("Add", "in") if directives[1] else ("Remove", "from")
         )
         return fact("directive_changed", f"{verb} {directive[2].strip(':-')} comment", link, 1.5)
-    documents = topic is not None and all(each.text.startswith(_DOCUMENTING) for each in old + new)
+    documents = all(
+        each.text.startswith(_DOCUMENTING) and (topic or each.text.startswith(_OF_THE_MODULE))
+        for each in old + new
+    ) and bool(topic or scope.new is None)
     what, link = (
         ("documentation", "of")
         if documents
@@ -115,9 +125,9 @@ def _describe(
         return fact("typo_fixed", f"Fix typo in {what}", link, 1.8)
     if (edit := only_edit(before, after)) and quotable(*edit, limit=22) and all(map(is_balanced, edit)):
         return fact("comment_changed", f'Change "{edit.old}" to "{edit.new}" in {what}', link, 1.5)
-    if documents and first and not old:
+    if documents and topic and first and not old:
         return fact("comment_added", f"Document {name}", "", 2)
-    if old and (new or documents and _still_documented(scope, topic)):
+    if old and (new or (documents and (topic is None or _still_documented(scope, topic)))):
         return fact("comment_changed", f"Update {what}", link, 1.3)
     if new:
         return fact("comment_added", f"{'Extend' if documents else 'Add'} {what}", link, 1.2)

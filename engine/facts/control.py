@@ -8,9 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from engine.change.model import FileChange
 from engine.facts.model import Fact
 from engine.facts.quoting import quotable
 from engine.facts.scope import Scope, line_count
@@ -20,6 +22,8 @@ from engine.graph.language import CLAUSES, COMPOUNDS, NOTES, Kind
 from engine.graph.statement import Statement, walk
 
 _MAX_FEATURES = 300
+_UNQUOTED_BRANCHES = ("guard clause", "conditional")
+_WRAPPERS = ("Ok", "Err", "Some")  # Written like calls, but they only wrap a value.
 _NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
 _COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
 _EXITS = {Kind.RETURN: "early return", Kind.BREAK: "break", Kind.CONTINUE: "skip", Kind.THROW: "exception"}
@@ -36,7 +40,7 @@ class Feature(NamedTuple):
     kind: str
     noun: str
     weight: float
-    evidence: str = ""  # Code that must also be more frequent, in whatever statement it stood before.
+    evidence: str = ""  # Code that the whole file must also hold more often, in whatever statement.
 
 
 def control_facts(scope: Scope, relocated: Container[str]) -> Iterator[Fact]:
@@ -46,7 +50,7 @@ def control_facts(scope: Scope, relocated: Container[str]) -> Iterator[Fact]:
     features = {each: _features(each) for side in scope.code for each in side}
     partners = scope.edited | {after: before for before, after in scope.edited.items()}
     for added in (True, False):
-        surplus = _surplus(scope.code[added], scope.code[not added], features)
+        surplus = _surplus(scope, features, added=added)
         whole = {each for each in scope.differences[added] if each not in partners}
         for statement in scope.differences[added]:
             found = (
@@ -65,21 +69,33 @@ def control_facts(scope: Scope, relocated: Container[str]) -> Iterator[Fact]:
                 yield _fact(scope, feature, statement, added=added, detail=detail)
 
 
-def _surplus(
-    side: list[Statement], other: list[Statement], features: dict[Statement, list[Feature]]
-) -> set[Feature]:
-    """What `side` does more often than `other`."""
-    ours, theirs = (Counter(feature for each in code for feature in features[each]) for code in (side, other))
-    texts = ["\n".join(each.text for each in code) for code in (side, other)]
-    more_checks = sum(len(null_checked(each)) for each in side) > sum(
-        len(null_checked(each)) for each in other
-    )
-    return {
-        feature
-        for feature in islice(ours - theirs, _MAX_FEATURES)
-        if (more_checks or feature.kind != "null_check")
-        and (not feature.evidence or texts[0].count(feature.evidence) > texts[1].count(feature.evidence))
-    }
+def _surplus(scope: Scope, features: dict[Statement, list[Feature]], *, added: bool) -> set[Feature]:
+    """What the new version does more often than the old, or the old than the new."""
+    sides = scope.code[added], scope.code[not added]
+    ours, theirs = (Counter(feature for each in code for feature in features[each]) for code in sides)
+    checks = [sum(len(null_checked(each)) for each in code) for code in sides]
+    branches = [sum(each.kind in (Kind.BRANCH, Kind.ELSE_IF) for each in code) for code in sides]
+    texts = _essences(scope.comparison.file)
+
+    def is_new(feature: Feature) -> bool:
+        if feature.kind == "null_check":
+            return checks[0] > checks[1]
+        if feature.noun in _UNQUOTED_BRANCHES and branches[0] <= branches[1]:
+            return False
+        evidence = _essence(feature.evidence)
+        return not evidence or texts[added].count(evidence) > texts[not added].count(evidence)
+
+    return set(filter(is_new, islice(ours - theirs, _MAX_FEATURES)))
+
+
+def _essence(code: str) -> str:
+    """Without spacing or negation, so that a condition is found again when it is inverted."""
+    return "".join(code.replace("not ", "").split()).replace("!", "").replace("=", "")
+
+
+@lru_cache(maxsize=1)
+def _essences(file: FileChange) -> tuple[str, str]:
+    return _essence(file.old_text), _essence(file.new_text)
 
 
 def _stands_alone(statement: Statement, whole: set[Statement]) -> bool:
@@ -153,7 +169,7 @@ def _features(statement: Statement) -> list[Feature]:
     called = [
         name
         for name in calls(statement, qualified=True)
-        if quotable(name) and not statement.text.startswith(f"{name} {{")
+        if quotable(name) and name not in _WRAPPERS and not statement.text.startswith(f"{name} {{")
     ]
     whole = text.removesuffix(";")
     if (
@@ -161,9 +177,12 @@ def _features(statement: Statement) -> list[Feature]:
         and statement.kind is Kind.PLAIN
         and _ONLY_A_CALL.fullmatch(whole)
         and quotable(whole)
-        and "…" not in whole
+        and not statement.holes
     ):
-        return [*found, Feature("call", f"{whole} call", 3.2, whole)]
+        return [
+            *found,
+            Feature("call", f"{whole} call", 3.2, whole[whole.partition("(")[0].rfind(".") + 1 :]),
+        ]
     return found + [Feature("call", f"{name} call", 3, name.rpartition(".")[2]) for name in called]
 
 

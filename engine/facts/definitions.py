@@ -96,7 +96,7 @@ def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
 
 
 def _replacements(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
-    """Definitions that gave way to a similar one in the same scope, though too changed to call it a rename."""
+    """Definitions that gave way to a similar one in the same scope, too changed to count as renamed."""
     pairs: dict[Member, Member] = {}
     for old in removed if len(removed) * len(added) <= _MAX_COMPARISONS else ():
         free = (new for new in added if new.scope is old.scope and new not in pairs.values())
@@ -162,11 +162,17 @@ def _move(old: Member, new: Member, name: str) -> Fact:
 
 
 def _is_certain(member: Member, *, added: bool) -> bool:
-    """Near a syntax error, a definition can be missing from an outline though it is in the file."""
-    comparison = member.scope.comparison
+    """False if the other version may have it in another form, or hidden behind a syntax error."""
+    comparison, definition = member.scope.comparison, member.definition
+    texts = comparison.file.old_text, comparison.file.new_text
+    other, other_head = texts[not added], member.scope.old if added else member.scope.new
+    if trait := field_text(definition, definition.node, "trait"):
+        derived = [len(re.findall(rf"derive\([\w ,]*\b{re.escape(trait)}\b", text)) for text in texts]
+        return derived[not added] <= derived[added]
+    if definition.kind is Kind.FIELD and definition.name in (tokens(other_head) if other_head else ()):
+        return False  # It is a component of a record, or a parameter.
     if not comparison.old.root.has_error and not comparison.new.root.has_error:
         return True
-    other = comparison.file.old_text if added else comparison.file.new_text
     return not re.search(rf"(?<!\w){re.escape(member.definition.name)}(?!\w)", other)
 
 

@@ -25,6 +25,8 @@ _GENERAL_NOUNS = {
     Kind.RETURN: "a return statement",
 }
 _READ_WHOLE = ("type_arguments", "wildcard", "subscript", "array_type")  # Their parts mean little alone.
+_COLLECTIONS = ("list", "array", "set", "dictionary", "object", "array_initializer", "initializer_list")
+_MAX_WHOLE_BYTES = 40
 _PARTS = ("Change value", "Change declaration")
 _LOGICAL = ("&&", "||", "and", "or")
 _DECLARING_FIELDS = {
@@ -63,6 +65,9 @@ class _Side:
 def statement_edits(scope: Scope, old: Statement, new: Statement) -> Iterator[Fact]:
     edits = list(islice(_differences(_Side(old, None, [old.outer]), _Side(new, None, [new.outer]), 0), 50))
     phrases = list(dict.fromkeys(_phrase(scope, before, after) for before, after in edits))
+    if [each.text for each in old.children[:1]] != [each.text for each in new.children[:1]]:
+        # A condition that flips together with its body is the same logic, rearranged.
+        phrases = [None if phrase and phrase[0] == "operator_changed" else phrase for phrase in phrases]
     told = sorted(filter(None, phrases), key=lambda phrase: -phrase[2])[:_MAX_EDITS]
     if len(told) < len(phrases):
         general = _general_phrase(new, [after for _, after in edits], is_head=new is scope.new)
@@ -71,9 +76,11 @@ def statement_edits(scope: Scope, old: Statement, new: Statement) -> Iterator[Fa
         if new.kind is Kind.IMPORT:
             yield scope.fact("import_changed", _about_imports(kind, brief), new, 0.8)
         else:
-            yield scope.fact(
-                kind, brief, new, weight / len(told) ** 0.5, link="of" if brief in _PARTS else "in"
-            )
+            yield scope.fact(kind, brief, new, weight / len(told) ** 0.5, link=_link(kind, brief))
+
+
+def _link(kind: str, brief: str) -> str:
+    return "of" if brief in _PARTS else "from" if kind == "expression_removed" else "in"
 
 
 def _about_imports(kind: str, brief: str) -> str:
@@ -125,7 +132,12 @@ def _wraps(inner: list[tuple[str, ...]], outer: list[tuple[str, ...]]) -> bool:
 
 def _is_rewritten(old: list[tuple[str, ...]], new: list[tuple[str, ...]], node: Node) -> bool:
     """Several parts of one short expression changed, so it reads best quoted whole."""
-    if is_arguments(node) or max(sum(map(len, old)), sum(map(len, new))) > 14:
+    is_list = is_arguments(node) or node.type in _COLLECTIONS
+    if (
+        is_list
+        or node.end_byte - node.start_byte > _MAX_WHOLE_BYTES
+        or max(sum(map(len, old)), sum(map(len, new))) > 14
+    ):
         return False
     hunks = align(old, new).hunks
     if node.type in _READ_WHOLE:

@@ -69,7 +69,8 @@ def _phrase(file: FileChange, old: str, new: str) -> tuple[str, str, str, float]
         )
     if file.role is Role.DOCS and fixes_typos(old, new):
         return "typo_fixed", "Fix typo", "in", 5
-    edit = only_edit(old, new)
+    # With lines added or removed, a run of words can span the break between two of them.
+    edit = only_edit(old, new) if old.count("\n") == new.count("\n") else None
     edit = edit and WordEdit(*(text.strip(" ,") for text in edit))
     if edit is None or edit.old == edit.new or not all(_says_something(text) for text in edit if text):
         return None

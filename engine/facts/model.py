@@ -26,7 +26,7 @@ class Fact:
     weight: float = 1.0  # Importance within its file, from 0 to 10.
     brief: str = ""
     places: int = 1
-    # Facts of one series can be told together: it has a phrase for a list of their items, and one for their number.
+    # Facts of one series are told together, by a phrase for a list of their items or one for their number.
     series: tuple[str, str] | None = None
     item: str = ""
     origin: str = ""  # The file that something moved from.

@@ -12,7 +12,8 @@ _ANNOTATION_NAME = re.compile(r"(?:@|#!?\[|\[)\s*((?:\w+(?:\.|::))*\w+)")
 _TEST_ANNOTATION = re.compile(
     r"(Parameterized|Repeated)?[Tt]est(Case|Method|Factory|CaseSource)?|Fact|Theory|rstest|\w+_test"
 )
-_TEST_NAME = re.compile(r"test(_|[A-Z0-9]|$)|Test[A-Z_]")
+_TEST_NAME = re.compile(r"test(_|[A-Z0-9]|$)")
+_GO_TEST_NAME = re.compile(r"Test(?!Main$)[A-Z_]")
 
 
 def annotation_name(annotation: Statement) -> str:
@@ -36,7 +37,9 @@ def is_test(definition: Statement, file: FileChange) -> bool:
         and by_name
         and public
         and not fixture
-        and bool(_TEST_NAME.match(definition.name))
+        and bool(
+            (_GO_TEST_NAME if definition.source.language.name == "Go" else _TEST_NAME).match(definition.name)
+        )
     )
 
 

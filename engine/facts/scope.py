@@ -58,7 +58,7 @@ class Scope:
 
     @cached_property
     def differences(self) -> tuple[list[Statement], list[Statement]]:
-        """The code that only the old version has, and only the new, wherever it stands and however it is laid out."""
+        """The code that only the old version has, and only the new, whatever its place and layout."""
         return unmatched(*unmatched(*self.code, lambda each: each.pieces), tokens)
 
     @cached_property
@@ -77,11 +77,13 @@ class Scope:
             )
             for old, a in gone
             for new, b in come
-            if old.kind is new.kind or (old.kind in _TESTS and new.kind in _TESTS)
+            if _may_correspond(old, new)
         ]
         pairs: dict[Statement, Statement] = {}
         taken: set[Statement] = set()
-        for score, old, new in sorted(scored, key=lambda row: (-row[0], abs(row[1].line - row[2].line))):
+        for score, old, new in sorted(
+            scored, key=lambda row: (-row[0], -_text_similarity(*row[1:]), abs(row[1].line - row[2].line))
+        ):
             if score >= _SIMILAR and old not in pairs and new not in taken and self._near(old, new):
                 pairs[old] = new
                 taken.add(new)
@@ -128,7 +130,7 @@ def changed_scopes(comparison: Comparison) -> Iterator[Scope]:
 def unmatched(
     old: list[Statement], new: list[Statement], key: Callable[[Statement], Hashable]
 ) -> tuple[list[Statement], list[Statement]]:
-    """Each side without the statements that the other has too. Of equal ones, those that kept their place match."""
+    """Each side without what the other has too. Of equal statements, those that kept their place match."""
     keys = [[key(each) for each in side] for side in (old, new)]
     hunks = align(keys[0], keys[1]).hunks
     left = [
@@ -148,6 +150,19 @@ def _without(keyed: list[tuple[Hashable, Statement]], shared: Counter[Hashable])
     return rest
 
 
+def _may_correspond(old: Statement, new: Statement) -> bool:
+    if old.kind is new.kind is Kind.IMPORT:
+        # Imports look alike. Two are one import only if they bring the same name, or names from one place.
+        before, after = (re.findall(r"\w+", each.text) for each in (old, new))
+        listed = all("{" in each.code or each.text.startswith("from ") for each in (old, new))
+        return before[-1:] == after[-1:] or (listed and before[:2] == after[:2])
+    return old.kind is new.kind or (old.kind in _TESTS and new.kind in _TESTS)
+
+
+def _text_similarity(old: Statement, new: Statement) -> float:
+    return Indel.normalized_similarity(old.text[:200], new.text[:200])
+
+
 def _in_same_place(old: Statement, new: Statement) -> bool:
     return old.depth == new.depth and old.kind is not Kind.IMPORT
 
@@ -155,7 +170,7 @@ def _in_same_place(old: Statement, new: Statement) -> bool:
 def display_name(definition: Statement | None, path: str) -> str:
     """As a subject would name it: "Parser.read", a test's quoted title, or else the file."""
     while definition and (
-        not definition.name or (definition.kind is Kind.NAMESPACE and not definition.titled_test)
+        definition.name in ("", "_") or (definition.kind is Kind.NAMESPACE and not definition.titled_test)
     ):
         definition = definition.owner
     if definition is None:

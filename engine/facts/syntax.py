@@ -18,7 +18,7 @@ _STRINGS = (
     "rune_literal",
     "jsx_text",
 )
-_ARGUMENT_LISTS = ("argument_list", "arguments", "annotation_argument_list")
+_ARGUMENT_LISTS = ("argument_list", "arguments")
 
 
 def is_string(node: Node) -> bool:
@@ -109,7 +109,8 @@ def inline_comments(statement: Statement) -> list[str]:
     """The comments in the midst of a statement's own text."""
     if not any(mark in statement.code for mark in ("//", "/*", "#")):
         return []
-    found, queue = [], [statement.outer]
+    found: list[str] = []
+    queue = [statement.outer]
     for node in queue:
         queue += own_children(statement, node)
         extras = (

@@ -25,7 +25,7 @@ from engine.understanding import Understanding
 
 _MAX_FILES, _MAX_LINES = 20, 1000
 _MIN_REPOSITORIES = 8  # A feature seen in fewer belongs to those projects, not to a type.
-_PENALTY = 1.0
+_PENALTY = 2.0
 
 
 @dataclass(frozen=True)

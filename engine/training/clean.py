@@ -2,13 +2,11 @@
 
 import re
 
-from engine.change.model import Commit
 from engine.history.subject import is_git_message, parse_subject
 from engine.history.verbs import imperative
 
 MIN_WORDS, MAX_WORDS = 3, 16
 
-_AUTOMATED = re.compile(r"\[bot\]|\bbot\b|dependabot|renovate|\bjenkins\b|buildmaster|release-please", re.I)
 _UNCONVENTIONAL = re.compile(
     r"""(merge|revert|roll\ ?back|backport|cherry.?pick)\b | .*\b(initial|first)\ (commit|import|version)
       | prepare\ (for\ )?(the\ )?(next|release) | (release|tag)\ v?\d
@@ -16,7 +14,8 @@ _UNCONVENTIONAL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOISE = re.compile(
-    r"""[\s,;(-]*\b(reviewed|reported|suggested|contributed|submitted|patch(\ provided)?|signed-off)[\ -]by\b.*
+    r"""[\s,;(-]*\b(reviewed|reported|suggested|contributed|submitted|patch(\ provided)?|signed-off)
+        [\ -]by\b.*
       | [\s,;(-]*\b(thanks|thank\ you|thx|kudos)\b.* | \b(oops|whoops|my\ bad)\b[,!.]?
       | \b(?=[a-f]*\d)[0-9a-f]{7,40}\b | \br\d{5,}\b | https?://\S+ | \#\d+""",
     re.VERBOSE | re.IGNORECASE,
@@ -24,10 +23,6 @@ _NOISE = re.compile(
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?]\s")
 # A verb followed by one of these has no direct object.
 _NOT_OBJECTS = frozenset(["about", "as", "at", "by", "for", "from", "in", "into", "of", "on", "with"])
-
-
-def is_automated(commit: Commit) -> bool:
-    return bool(_AUTOMATED.search(f"{commit.author} {commit.email.partition('@')[0]}"))
 
 
 def clean_subject(message: str) -> str | None:

@@ -12,7 +12,8 @@ from engine.change.read import read_commit
 from engine.errors import GitError
 from engine.graph.build import parse_file
 from engine.graph.languages import languages_for
-from engine.training.clean import clean_subject, is_automated
+from engine.history.log import is_bot
+from engine.training.clean import clean_subject
 from engine.training.corpus import SUFFIX, Example, write_examples
 
 _GENERIC_FOLDERS = ("repo", ".git")
@@ -43,7 +44,7 @@ def mine(repository: Repository, selection: Selection) -> Iterator[Example]:
     paths = _changed_paths(repository)
     seen: set[str] = set()
     for commit, earlier in pairwise(repository.log(["HEAD"], "--no-merges")):
-        if not commit.parents or commit.subject == earlier.subject or is_automated(commit):
+        if not commit.parents or commit.subject == earlier.subject or is_bot(commit):
             continue
         if not _is_wanted(paths.get(commit.sha, []), selection):
             continue

@@ -142,3 +142,24 @@ def test_a_comment_only_change_says_so():
 def test_python_indentation_is_not_layout():
     old = "for a in b:\n    f(a)\n    g()\n"
     assert "Reformat a.py" not in actions(changed("a.py", old, old.replace("    g", "g")))
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "untrue"),
+    [
+        ("A.java", "class A {\n final int size;\n}", "record A(int size) {\n}", "Remove size"),
+        (
+            "a.py",
+            "class A:\n    size = property(f)\n",
+            "class A:\n    def size(self):\n        pass\n",
+            "Remove",
+        ),
+        ("a.rs", "struct A;\nimpl Clone for A {}", "#[derive(Clone)]\nstruct A;", "Remove"),
+        ("A.java", "import org.a.Runner;\nclass A {}", "import org.a.Before;\nclass A {}", "Replace"),
+        ("test_a.py", "def test_sells_old():\n    sell(1)\n", "def test_sells():\n    sell(2)\n", "Remove"),
+    ],
+)
+def test_what_lives_on_in_another_form_is_not_misreported(path, old, new, untrue):
+    found = actions(changed(path, old, new))
+    assert found
+    assert not [action for action in found if untrue in action]

@@ -6,10 +6,32 @@ from engine.generate.summary import summarise
 from tests.changes import changed, understand
 
 LINES = [
-    "class A {", "int f(int a) {", "def f(a):", "fn f(a: u8) {", "func f(a int) {", "function f(a) {", "}", "",
-    "    if (a == null) return;", "    if a is None:", "        return 1", "    g(a, 1);", "    g(a, 2);", "    x = 'b';",
-    "// note", "# note", "@Test", "import a;", "#if A", "#endif", "try {", "} catch (E e) {", "case 1:", "((", "é",
-]  # fmt: skip
+    "class A {",
+    "int f(int a) {",
+    "def f(a):",
+    "fn f(a: u8) {",
+    "func f(a int) {",
+    "function f(a) {",
+    "}",
+    "",
+    "    if (a == null) return;",
+    "    if a is None:",
+    "        return 1",
+    "    g(a, 1);",
+    "    g(a, 2);",
+    "    x = 'b';",
+    "// note",
+    "# note",
+    "@Test",
+    "import a;",
+    "#if A",
+    "#endif",
+    "try {",
+    "} catch (E e) {",
+    "case 1:",
+    "((",
+    "é",
+]
 SUFFIXES = ["java", "py", "js", "ts", "tsx", "go", "rs", "c", "cpp", "cs", "h", "sh", "md", "yml"]
 
 texts = st.lists(st.sampled_from(LINES), max_size=14).map("\n".join)

@@ -118,6 +118,14 @@ def test_the_first_fact(suffix, old, new, expected):
         ("a();\nif (ok) b();", "if (ok) b();\na();", "Add"),
         ("use(a, box);", "use(a, big ? wrap(box) : box);", "Remove"),
         ('log("send it");', 'log("sent it");', "typo"),
+        ("if (a == 1) b();\nif (c) d();", "if (a != 1 && c) d();", "Remove check"),
+        (
+            "Format f = new Format(a);",
+            "Format unused = wrap(new Format(a), other.longMethodName(argument, more));",
+            "arguments of Format",
+        ),
+        ("int n;", '@SuppressWarnings("x") int n; go();', "SuppressWarnings call"),
+        ("box.add(a).seal();", "box.add(a);\nbox.seal();", "Add box.add"),
         ("ship();", "if (ok) { if (big) return; }\nship();", "early return when ok"),
     ],
 )

@@ -14,7 +14,14 @@ from engine.generate.c4mg.vocabulary import Special, Vocabulary
 from tests.changes import changed, understand
 
 CPU = torch.device("cpu")
-SHOP = "class Shop {\n int stock;\n void sell(Item item) {\n  open();\n  if (paid) { pack(); %s }\n  stock--;\n }\n}"
+SHOP = """class Shop {
+ int stock;
+ void sell(Item item) {
+  open();
+  if (paid) { pack(); %s }
+  stock--;
+ }
+}"""
 VOCABULARY = Vocabulary.train([SHOP, "Add ship method to Shop", "Remove"], 200)
 CONFIG = replace(PRESETS["small"], vocabulary=len(VOCABULARY.words), width=32, feed_forward=64, dropout=0.0)
 
