@@ -26,7 +26,12 @@ _UNQUOTED_BRANCHES = ("guard clause", "conditional")
 _WRAPPERS = ("Ok", "Err", "Some")  # Written like calls, but they only wrap a value.
 _NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
 _COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
-_EXITS = {Kind.RETURN: "early return", Kind.BREAK: "break", Kind.CONTINUE: "skip", Kind.THROW: "exception"}
+_EXITS = {
+    Kind.RETURN: "early return",
+    Kind.BREAK: "break",
+    Kind.CONTINUE: "continue",
+    Kind.THROW: "exception",
+}
 _CLOSING = re.compile(r"(defer |await )?(?P<name>[\w.]{1,40})\??\.(?P<method>[cC]lose|[dD]ispose)\(\);?")
 _RESOURCES = re.compile(r"(try|(await )?using) ?\(|(async )?with |(await )?using var ")
 _ASSIGNED = re.compile(r"((?:this|self)\.\w+|[a-z]\w*(?:\.|->)\w+) = ")

@@ -34,7 +34,11 @@ class Fact:
 
     def subject(self, limit: int = SUBJECT_LENGTH) -> str:
         """The fullest phrase that fits, or the shortest if none does."""
-        return self.action if len(self.action) <= limit else self.brief or self.action
+        place = self.action.removeprefix(self.brief).split() if self.brief else []
+        member = self.symbol.rpartition(".")[2]
+        qualified = len(place) == 2 and member and place[1].endswith((f".{member}", f"::{member}"))
+        phrases = [self.action, *([f"{self.brief} {place[0]} {member}"] if qualified else [])]
+        return next((phrase for phrase in phrases if len(phrase) <= limit), self.brief or self.action)
 
     def body_line(self) -> str:
         return textwrap.fill(

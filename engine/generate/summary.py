@@ -63,7 +63,8 @@ def _series(facts: Sequence[Fact], series: tuple[str, str], limit: int) -> str |
     listing, counting = series
     items = list(dict.fromkeys(fact.item for fact in facts))
     phrases = listing.replace("{}", _listed(items), 1), counting.replace("{}", str(len(items)), 1)
-    return next((phrase for phrase in phrases if len(phrase) <= limit), None) if len(items) > 1 else None
+    # Of two things, naming one says more than counting both.
+    return next((phrase for phrase in phrases[: len(items) - 1] if len(phrase) <= limit), None)
 
 
 def _files(facts: Sequence[Fact], limit: int) -> str:

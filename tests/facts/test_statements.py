@@ -139,6 +139,7 @@ def test_a_fact_knows_its_place():
     (fact,) = understand(edited("java", "pack();\nwait(5);", "pack();\nwait(9);")).facts
     assert (fact.path, fact.line, fact.symbol) == ("shop.java", 4, "Shop.sell")
     assert fact.body_line() == "- Change 5 to 9 in Shop.sell"
+    assert fact.subject(limit=22) == "Change 5 to 9 in sell"
     assert fact.subject(limit=15) == "Change 5 to 9"
 
 
