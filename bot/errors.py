@@ -13,6 +13,10 @@ class ConfigError(LogwrightError):
     """A repository's logwright.yml cannot be used."""
 
 
+class CommandError(LogwrightError):
+    """A command in a comment cannot be obeyed. The message is Markdown, for the reply."""
+
+
 class GitHubError(LogwrightError):
     """GitHub refused a request, or could not be reached. `status` is None when no reply came."""
 

@@ -24,9 +24,32 @@ class LabelPlan(NamedTuple):
 
 
 def plan_labels(
-    wanted: Sequence[str], present: Iterable[str], events: Iterable[IssueEvent], login: str
+    wanted: Sequence[str],
+    present: Sequence[str],
+    events: Iterable[IssueEvent],
+    login: str,
+    names: Iterable[str] = (),
+    *,
+    told: bool = False,
 ) -> LabelPlan:
-    """Anyone but `login` counts as a person, and so does the unknown author of a label with no event."""
+    """`names` are the repository's own for the types. `told` says that a person has just asked for `wanted`.
+
+    Anyone but `login` counts as a person, and so does the unknown author of a label with no event.
+    """
+    ours, refused = _history(events, login)
+    type_names = {name.casefold() for name in (*names, *STYLES)}
+    types = {name.casefold() for name in present} & type_names
+    chosen_by_a_person = types - ours
+    missing = [name for name in wanted if name.casefold() not in types]
+    allowed = [] if chosen_by_a_person else [name for name in missing if name.casefold() not in refused]
+    wrong = (types & ours) - {name.casefold() for name in wanted}
+    return LabelPlan(
+        missing if told else allowed, sorted(name for name in present if name.casefold() in wrong)
+    )
+
+
+def _history(events: Iterable[IssueEvent], login: str) -> tuple[set[str], set[str]]:
+    """The labels that we added last, and those that a person ever removed."""
     ours: set[str] = set()
     refused: set[str] = set()
     for event in sorted(events, key=lambda event: event.id):
@@ -39,7 +62,4 @@ def plan_labels(
             ours.add(name)
         elif not by_us and event.event == "unlabeled":
             refused.add(name)
-    types = {name.casefold() for name in present} & STYLES.keys()
-    chosen_by_a_person = types - ours
-    add = [] if chosen_by_a_person else [name for name in wanted if name not in types | refused]
-    return LabelPlan(add, remove=sorted((types & ours) - set(wanted)))
+    return ours, refused

@@ -16,10 +16,10 @@ def code_span(text: str, limit: int) -> str:
     return f"{ticks}{padding}{text}{padding}{ticks}"
 
 
-def code_block(text: str, limit: int) -> str:
+def code_block(text: str, limit: int, language: str = "text") -> str:
     text = _clip(_visible(text), limit)
     fence = _backticks(text, at_least=3)
-    return f"{fence}text\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
 Id = Annotated[int, Field(gt=0, lt=2**63)]
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
@@ -14,6 +14,11 @@ class Payload(BaseModel, frozen=True):
 
 class User(Payload, frozen=True):
     login: str
+    type: str = "User"
+
+    @property
+    def is_bot(self) -> bool:
+        return self.type == "Bot"
 
 
 class RepositoryName(Payload, frozen=True):
@@ -39,19 +44,70 @@ class Branch(Payload, frozen=True):
     sha: Sha
 
 
+class Merging(Payload, frozen=True):
+    """A repository's merge settings. The defaults are a new repository's."""
+
+    allow_squash_merge: bool = True
+    allow_merge_commit: bool = True
+    allow_rebase_merge: bool = True
+    squash_merge_commit_title: str = "COMMIT_OR_PR_TITLE"
+
+    @property
+    def keeps_commits(self) -> bool:
+        return self.allow_merge_commit or self.allow_rebase_merge
+
+
+class BaseBranch(Branch, frozen=True):
+    repo: Merging  # GitHub leaves the settings out for a token that cannot push.
+
+
 class PullRequest(Payload, frozen=True):
     number: Id
     state: str
     title: str
-    base: Branch
+    user: User
+    draft: bool = False
+    locked: bool = False
+    base: BaseBranch
     head: Branch
     labels: tuple[Label, ...]
 
 
 class Comment(Payload, frozen=True):
+    """Also a review, or a review comment."""
+
     id: Id
     user: User | None
-    body: str = ""
+    body: Annotated[str, BeforeValidator(lambda text: text or "")] = ""
+    created_at: str = ""
+    in_reply_to_id: Id | None = None
+
+    @property
+    def author(self) -> str:
+        return self.user.login if self.user else ""
+
+
+class PullFile(Payload, frozen=True):
+    filename: str
+    patch: str = ""  # Absent for a binary or large file.
+
+
+class CheckOutput(Payload, frozen=True):
+    title: str | None
+    summary: str | None
+
+
+class App(Payload, frozen=True):
+    slug: str = ""
+
+
+class CheckRun(Payload, frozen=True):
+    id: Id
+    name: str
+    conclusion: str | None
+    external_id: str | None
+    output: CheckOutput
+    app: App | None
 
 
 class IssueEvent(Payload, frozen=True):
@@ -80,10 +136,38 @@ class InstallationEvent(Payload, frozen=True):
     installation: InstallationState
 
 
-class PullRequestEvent(InstallationEvent, frozen=True):
+class RepositoryEvent(Payload, frozen=True):
+    installation: InstallationState
     repository: RepositoryName
+
+
+class PullRequestEvent(Payload, frozen=True):
+    action: str
     number: Id
     changes: dict[str, Any] = Field(default_factory=dict)
+
+
+class Issue(Payload, frozen=True):
+    number: Id
+    pull_request: dict[str, Any] | None = None
+
+
+class CommentEvent(Payload, frozen=True):
+    """On the conversation it has `issue`, and in a review thread `pull_request`."""
+
+    action: str
+    comment: Comment
+    issue: Issue | None = None
+    pull_request: Issue | None = None
+
+
+class Head(Payload, frozen=True):
+    head_sha: Sha
+
+
+class HeadEvent(Payload, frozen=True):
+    action: str
+    subject: Head = Field(validation_alias=AliasChoices("check_run", "check_suite", "merge_group"))
 
 
 class PushedCommit(Payload, frozen=True):
@@ -92,11 +176,19 @@ class PushedCommit(Payload, frozen=True):
 
 
 class PushEvent(Payload, frozen=True):
-    installation: InstallationState
     repository: PushedRepository
+    sender: User | None = None
     ref: str
     after: Sha
+    deleted: bool = False
     commits: tuple[PushedCommit, ...]
+
+
+class PullWork(Payload, frozen=True):
+    """The arguments of a pull request's job."""
+
+    number: Id
+    rerun: bool = False  # Someone asked for its check again.
 
 
 class PushedWork(Payload, frozen=True):
@@ -106,3 +198,4 @@ class PushedWork(Payload, frozen=True):
     head: Sha
     commits: tuple[Sha, ...]
     to_default_branch: bool
+    sender: User | None

@@ -65,3 +65,7 @@ def api_url(github_url: str) -> str:
     if host == "github.com" or host.endswith(".ghe.com"):
         return str(url.with_host(f"api.{host}"))
     return f"{github_url}/api/v3"
+
+
+def graphql_url(github_url: str) -> str:
+    return f"{api_url(github_url).removesuffix('/v3')}/graphql"

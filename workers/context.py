@@ -1,39 +1,32 @@
-"""What a repository's job works with."""
+"""What a repository's job works with, in a worker or in GitHub Actions."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from bot.config import Config
+from bot.events import Task
+from bot.github.config import fetch_config
 from bot.github.repository import RepositoryClient
-from bot.store.database import Database
-from bot.store.reports import ReportCache
+from bot.store.memory import Memory
 from engine.analyst import Analyst
-from engine.change.model import Commit
-from engine.report import CommitReport
+from workers.analysis import Analysis
 from workers.clones import Clone
-from workers.lease import Lease
-
-BATCH = 25
 
 
 @dataclass(frozen=True)
 class JobContext:
-    repository_id: int
-    lease: Lease
-    database: Database
     github: RepositoryClient
+    shared: Callable[[], Awaitable[RepositoryClient]]  # Opens the owner's .github repository.
     clone: Clone
+    memory: Memory
     analyst: Analyst
     max_commits: int
+    request: Callable[[Task], None]  # Has a task done after this one.
+    is_retry: bool = False
 
-    def cache(self, branch: str) -> ReportCache:
-        return ReportCache(self.database, self.repository_id, self.analyst.fingerprint(branch))
+    async def config(self) -> Config:
+        return await fetch_config(self.github, self.shared)
 
-    def analyse(self, commits: Sequence[Commit], branch: str) -> dict[str, CommitReport]:
-        """Stores each batch as it ends, so that a job that is stopped carries on from there."""
-        reports: dict[str, CommitReport] = {}
-        for start in range(0, len(commits), BATCH):
-            batch = commits[start : start + BATCH]
-            done = self.analyst.commits(self.clone.repository, batch, branch=branch)
-            self.cache(branch).save(done)
-            reports |= {commit.sha: report for commit, report in zip(batch, done, strict=True)}
-        return reports
+    def analysis(self, config: Config, branch: str) -> Analysis:
+        analyst = self.analyst.preferring(config.preferences)
+        return Analysis(analyst, self.clone.repository, branch, self.max_commits, self.memory)

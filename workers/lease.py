@@ -1,7 +1,6 @@
 """Keeps a claimed job's lease alive while it runs, and records how it ended."""
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Thread
 from typing import Self
@@ -43,14 +42,8 @@ class Lease:
 
     def renew(self) -> None:
         """Raises LeaseLostError if the job is no longer ours."""
-        self._apply(jobs.renew)
-
-    def run_again(self) -> None:
-        self._apply(jobs.run_again)
-
-    def _apply(self, change: Callable[[Session, Job], None]) -> None:
         with self._database.transaction() as session:
-            change(session, self.job)
+            jobs.renew(session, self.job)
 
     def _record(self, session: Session, error: BaseException | None) -> None:
         name = f"{self.job.key} (delivery {self.job.delivery})"

@@ -1,32 +1,29 @@
 """Takes jobs from the database and runs them. Knows nothing of Celery."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
 from bot.credentials import Credentials, load_credentials
 from bot.errors import GitHubError, LeaseLostError, SettingsError
+from bot.events import Task
 from bot.github.api import Api, WriteGate, open_session
 from bot.github.app import AppClient
+from bot.github.config import SHARED_REPOSITORY
 from bot.github.repository import RepositoryClient
 from bot.payloads import Token
 from bot.settings import Settings
 from bot.store import installations, jobs
 from bot.store.database import Database
 from bot.store.jobs import Work
+from bot.store.memory import StoredMemory
 from bot.store.models import JobKind, Repo
 from engine.analyst import Analyst
 from workers.clones import Clone, cloned_ids, remove_clone
 from workers.context import JobContext
 from workers.installations import update_installation
 from workers.lease import Lease
-from workers.pulls import update_pull_request
-from workers.pushes import analyse_push
+from workers.tasks import REPOSITORY_JOBS
 
-_REPOSITORY_JOBS: dict[str, Callable[[JobContext], Awaitable[None]]] = {
-    JobKind.PULL: update_pull_request,
-    JobKind.PUSH: analyse_push,
-}
 # The installation is suspended, is gone, or no longer has the repository.
 _NO_ACCESS = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
 
@@ -67,7 +64,7 @@ class Runner:
             if lease.job.installation_id:
                 await update_installation(self._database, app, lease.job.installation_id)
             else:
-                await _REPOSITORY_JOBS[lease.job.kind](await self._context(app, lease))
+                await REPOSITORY_JOBS[lease.job.kind](await self._context(app, lease), lease.job.arguments)
 
     async def _context(self, app: AppClient, lease: Lease) -> JobContext:
         with self._database.transaction() as session:
@@ -80,9 +77,18 @@ class Runner:
         api = Api(app.session, app.github_url, gate=gate, oauth_token=token.token)
         github = RepositoryClient(api, name, await app.login())
         clone = Clone(self._clones, repository.id, f"{app.github_url}/{name}.git", token.token)
-        return JobContext(
-            repository.id, lease, self._database, github, clone, self._analyst, self._max_commits
-        )
+
+        async def shared() -> RepositoryClient:
+            reader = await app.reading_token(repository.installation_id, SHARED_REPOSITORY)
+            own = Api(app.session, app.github_url, oauth_token=reader.token) if reader else None
+            return github.sibling(SHARED_REPOSITORY, own)
+
+        def request(task: Task) -> None:
+            with self._database.transaction() as session:
+                jobs.request(session, task.in_repository(repository.id), lease.job.delivery)
+
+        memory, is_retry = StoredMemory(self._database, repository.id), lease.job.attempts > 1
+        return JobContext(github, shared, clone, memory, self._analyst, self._max_commits, request, is_retry)
 
     async def _token(self, app: AppClient, repository: Repo) -> Token:
         try:

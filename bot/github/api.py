@@ -14,7 +14,7 @@ from gidgethub.abc import GitHubAPI
 from yarl import URL
 
 from bot.errors import GitHubError, RateLimitError
-from bot.settings import api_url
+from bot.settings import api_url, graphql_url
 
 _API_VERSION = "2022-11-28"
 _TIMEOUT_SECONDS = 30  # Shorter than a lease, so that a write ends before another worker could start.
@@ -56,12 +56,22 @@ class Api(GitHubAPI):
         super().__init__("logwright", base_url=api_url(github_url), **identity)
         self._session = session
         self._gate = gate
+        self._graphql_url = graphql_url(github_url)
+
+    async def query(self, query: str, **variables: object) -> Any:
+        """Reads through GraphQL. gidgethub's own method would skip our handling of refusals."""
+        reply = await self.post(self._graphql_url, data={"query": query, "variables": variables})
+        for error in reply.get("errors", ()):
+            if error.get("type") == "RATE_LIMITED":
+                raise RateLimitError(_SECONDARY_LIMIT_SECONDS)
+            raise GitHubError(f"GitHub refused a query: {error.get('message')}", HTTPStatus.FORBIDDEN)
+        return reply["data"]
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:
         reading = method == "GET"
-        if self._gate and not reading:
+        if self._gate and not reading and url != self._graphql_url:
             await self._gate.enter()
         try:
             # Following a redirect would turn a POST into a GET that looks like success.
@@ -104,13 +114,13 @@ def _rate_limit_wait(refusal: HTTPException) -> float | None:
 
 
 class Tolerating:
-    """Ends a `with` block quietly when GitHub answers with this status."""
+    """Ends a `with` block quietly when GitHub answers with one of these statuses."""
 
-    def __init__(self, status: HTTPStatus) -> None:
-        self._status = status
+    def __init__(self, *statuses: HTTPStatus) -> None:
+        self._statuses = statuses
 
     def __enter__(self) -> None:
         return None
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> bool:
-        return isinstance(error, GitHubError) and error.status == self._status
+        return isinstance(error, GitHubError) and error.status in self._statuses

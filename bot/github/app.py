@@ -41,6 +41,14 @@ class AppClient:
         reply = await self._api.post(f"/app/installations/{installation_id}/access_tokens", data=scope)
         return Token.model_validate(reply)
 
+    async def reading_token(self, installation_id: int, name: str) -> Token | None:
+        """For the files of one repository, named without its owner. None if the installation lacks it."""
+        scope = {"repositories": [name], "permissions": {"contents": "read"}}
+        with Tolerating(HTTPStatus.UNPROCESSABLE_ENTITY):
+            path = f"/app/installations/{installation_id}/access_tokens"
+            return Token.model_validate(await self._api.post(path, data=scope))
+        return None
+
     async def repositories(self, installation_id: int) -> list[RepositoryName]:
         api = Api(self.session, self.github_url, oauth_token=(await self.token(installation_id)).token)
         listing = api.getiter("/installation/repositories?per_page=100", iterable_key="repositories")

@@ -17,7 +17,13 @@ MAX_ATTEMPTS = 8
 
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=5), timedelta(hours=1)
 _DELIVERY_MEMORY = timedelta(days=8)  # GitHub can redeliver for at most seven.
-_PRIORITIES = {JobKind.INSTALLATION: 10, JobKind.PULL: 20, JobKind.PUSH: 30}
+_PRIORITIES = {
+    JobKind.INSTALLATION: 10,
+    JobKind.MERGE_QUEUE: 15,
+    JobKind.RERUN: 15,
+    JobKind.PULL: 20,
+    JobKind.PUSH: 30,
+}
 
 
 @dataclass(frozen=True)
@@ -70,10 +76,6 @@ def claim(session: Session) -> Job | None:
 
 def renew(session: Session, claimed: Job) -> None:
     _held(session, claimed).lease_expires_at = now() + LEASE
-
-
-def run_again(session: Session, claimed: Job) -> None:
-    _held(session, claimed).run_again = True
 
 
 def finish(session: Session, claimed: Job) -> None:

@@ -16,6 +16,8 @@ class JobKind(StrEnum):
     INSTALLATION = "installation"
     PULL = "pull"
     PUSH = "push"
+    RERUN = "rerun"
+    MERGE_QUEUE = "merge_queue"
 
 
 class JobState(StrEnum):
@@ -106,4 +108,25 @@ class StoredReport(Base):
     sha: Mapped[str] = mapped_column(primary_key=True)
     fingerprint: Mapped[str] = mapped_column(primary_key=True)
     report: Mapped[dict[str, Any]]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class CommentedPull(Base):
+    """A pull request that has had our comment. If it has none now, someone deleted it."""
+
+    __tablename__ = "commented_pulls"
+
+    repository_id: Mapped[int] = mapped_column(ForeignKey(Repo.id, ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+
+
+class StoredCommand(Base):
+    """A Record: a comment whose commands were dealt with, and the corrections that it made."""
+
+    __tablename__ = "commands"
+
+    repository_id: Mapped[int] = mapped_column(ForeignKey(Repo.id, ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    comment: Mapped[str] = mapped_column(primary_key=True)
+    record: Mapped[dict[str, Any]]
     created_at: Mapped[datetime] = mapped_column(default=now)

@@ -1,4 +1,4 @@
-"""Installations, repositories, deliveries, jobs and commit reports."""
+"""Installations, repositories, deliveries, jobs, commit reports, commented pull requests and commands."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -53,6 +53,19 @@ def upgrade() -> None:
         sa.Column("sha", sa.Text, primary_key=True),
         sa.Column("fingerprint", sa.Text, primary_key=True),
         sa.Column("report", sa.JSON, nullable=False),
+        sa.Column("created_at", _TIME, nullable=False),
+    )
+    op.create_table(
+        "commented_pulls",
+        sa.Column("repository_id", sa.BigInteger, _owner("repositories"), primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True),
+    )
+    op.create_table(
+        "commands",
+        sa.Column("repository_id", sa.BigInteger, _owner("repositories"), primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True),
+        sa.Column("comment", sa.Text, primary_key=True),
+        sa.Column("record", sa.JSON, nullable=False),
         sa.Column("created_at", _TIME, nullable=False),
     )
 

@@ -5,11 +5,20 @@ from datetime import timedelta
 from gidgethub.sansio import Event
 from sqlalchemy import select, update
 
+from bot.comment import MARKER
 from bot.events import read_event, store_intake
 from bot.store.database import Database
 from bot.store.models import Installation, Job, now
 from tests.app.doubles import MAX_COMMITS, ScriptedAnalyst
+from tests.fake_github import webhooks
 from workers.runner import Runner
+
+
+def summary(pull):
+    """The text of our one comment, or None."""
+    bodies = [comment["body"] for comment in pull.comments if comment["body"].startswith(MARKER)]
+    assert len(bodies) <= 1
+    return bodies[0] if bodies else None
 
 
 class Harness:
@@ -32,6 +41,19 @@ class Harness:
     def handle(self, webhook):
         self.receive(webhook)
         self.work()
+
+    def push(self, pull, message="more", files=None):
+        pull.repo.commit(message, files or {f"{message}.txt": "text\n"})
+        self.synchronize(pull)
+
+    def synchronize(self, pull):
+        pull.synchronize()
+        self.handle(webhooks.pull_request(pull, "synchronize"))
+
+    def say(self, pull, text, login="author"):
+        """Comments, and returns the text of the last comment after that."""
+        self.handle(webhooks.issue_comment(pull, pull.comment(login, text)))
+        return pull.comments[-1]["body"]
 
     def rows(self, table):
         with self.database.transaction() as session:

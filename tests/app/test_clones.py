@@ -2,6 +2,7 @@ from base64 import b64encode
 
 from bot.store.models import Job
 from tests.fake_github import webhooks
+from tests.fake_github.rest import Refusal
 
 
 def clone_of(app, repo):
@@ -46,7 +47,7 @@ def test_a_lock_left_by_a_killed_git_does_not_block_the_next_fetch(app, repo, pu
 
 
 def test_a_refused_fetch_fails_without_asking_for_a_password(app, github, pull):
-    del github.app.permissions["contents"]
+    github.faults["git"].append(Refusal(401, "Bad credentials"))
     app.handle(webhooks.pull_request(pull))
     [job] = app.rows(Job)
     assert job.state == "queued"

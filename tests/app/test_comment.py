@@ -4,7 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.comment import MARKER, render_comment
+from bot import comment
+from bot.advice import advise
+from bot.comment import MARKER
+from bot.config import Config
+from bot.payloads import Merging
 from engine.report import CommitReport, PullReport
 from tests.app.doubles import classification, suggestion
 
@@ -23,6 +27,12 @@ def commit(number=1, now="wip", suggested="Reject empty names", body="", weak=Tr
 def report(*commits, squash="Reject empty names in the parser", **fields):
     whole = PullReport("f" * 40, commits, 0, suggestion(squash), classification("corrective"))
     return replace(whole, **fields)
+
+
+def render_comment(report, *, regardless=False):
+    return comment.render_comment(
+        advise(report, "Reject empty names", Merging(), Config(), regardless=regardless)
+    )
 
 
 def outside_code(body):
@@ -51,15 +61,17 @@ def test_the_comment_leads_with_the_labels_and_the_weak_messages():
 
 def test_a_message_is_not_offered_as_its_own_replacement():
     body = render_comment(report(commit(now="Update", suggested="Update"), classification=classification()))
-    assert "No commit messages to suggest" in body
+    assert "commit message could say more" not in body
     assert "Suggested" not in body
 
 
 @given(awkward_text)
 def test_other_peoples_text_changes_nothing_outside_code(text):
     def rendered(text):
-        one = commit(now=f"{text}a{text}", suggested=f"{text}b{text}", body=f"{text}c", unread=(f"{text}d",))
-        return render_comment(report(one, replace(one, weak=False), squash=f"{text}e{text}"))
+        one = commit(
+            now=f"{text}a{text}", suggested=f"Reject names{text}", body=f"{text}c", unread=(f"{text}d",)
+        )
+        return render_comment(report(one, replace(one, weak=False), squash=f"Reject names{text}"))
 
     assert outside_code(rendered(text)) == outside_code(rendered(""))
 
@@ -77,11 +89,11 @@ def test_three_hundred_ordinary_commits_are_all_listed():
 
 
 def test_a_huge_report_fits_and_says_what_is_missing():
-    commits = [commit(number, "计" * 500, "`" * 500, "😀" * 3000) for number in range(300)]
+    commits = [commit(number, "计" * 500, "Reject names " + "`" * 500, "😀" * 3000) for number in range(300)]
     unread = tuple(f"{'d/' * 200}{number} (too many files)" for number in range(3500))
     body = render_comment(report(*commits, squash="😀" * 70_000, unread=unread, omitted_commits=50))
     assert len(body.encode()) < 65_536
     assert "50 commits before these" in body
     assert f"{300 - body.count('| corrective (fix) |')} commits did not fit" in body
-    assert "Files not read (3,500)" in body
+    assert "Not read (3,500)" in body
     assert body.count("<details>") == body.count("</details>")

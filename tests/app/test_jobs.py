@@ -105,10 +105,10 @@ def test_a_retry_keeps_the_commits_that_were_already_analysed(app, pull):
 
 
 def test_a_bug_is_raised_and_its_job_is_kept(app, pull):
-    app.analyst.meanwhile.append(lambda: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+    app.analyst.failures["cart.txt"] = ImportError()
+    with pytest.raises(ImportError):
         app.handle(webhooks.pull_request(pull))
-    assert [(job.state, job.error) for job in app.rows(Job)] == [("queued", "ZeroDivisionError")]
+    assert [(job.state, job.error) for job in app.rows(Job)] == [("queued", "ImportError")]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from markdown_it import MarkdownIt
 
 from bot.comment import MARKER
 from bot.store.models import Job
@@ -21,7 +22,7 @@ def add_commit(pull, message="more", files=None):
 
 def test_an_opened_pull_request_gets_a_comment_and_a_described_label(app, pull):
     app.handle(webhooks.pull_request(pull))
-    assert f"| {pull.head[:7]} | `wip` | `Change cart.txt` | corrective (fix) |" in only_comment(pull)
+    assert f"| {pull.head[:7]} | `wip` | `Rework cart.txt` | corrective (fix) |" in only_comment(pull)
     assert pull.labels == ["corrective"]
     assert pull.repo.labels["corrective"]["description"] == "Fixes a fault"
     assert app.rows(Job) == []
@@ -140,7 +141,7 @@ def test_a_doubled_comment_of_ours_is_reduced_to_one(app, github, pull):
 def test_a_deleted_fork_is_read_from_the_base_repository(app, pull):
     pull.delete_fork()
     app.handle(webhooks.pull_request(pull))
-    assert "`Change cart.txt`" in only_comment(pull)
+    assert "`Rework cart.txt`" in only_comment(pull)
 
 
 @pytest.mark.parametrize("catch_up", [("merge", "--no-edit", "main"), ("rebase", "main")])
@@ -231,7 +232,59 @@ def test_a_repositorys_own_label_keeps_its_colour_and_case(app, github, pull):
     assert pull.labels == []
 
 
+def test_a_stored_report_is_used_only_under_the_same_configuration(app, repo, pull):
+    app.handle(webhooks.pull_request(pull))
+    repo.configure("messages: {convention: conventional}")
+    app.handle(webhooks.pull_request(pull))
+    assert app.analyst.analysed == ["wip", "wip"]
+    assert app.analyst.preferences.convention == "conventional"
+
+
+def test_a_commit_that_cannot_be_analysed_costs_only_itself(app, repo, pull, caplog):
+    app.analyst.failures["odd.txt"] = RecursionError("a quotation from the file")
+    odd = repo.commit("odd", {"odd.txt": "text\n"})
+    app.push(pull)
+    body = only_comment(pull)
+    assert "2 of 3 commit messages" in body
+    assert f"commit {odd[:7]} (could not be analysed)" in body
+    assert "Squash message" not in body
+    assert app.rows(Job) == []
+    assert "RecursionError" in caplog.text
+    assert "quotation" not in caplog.text
+
+    app.analyst.failures.clear()
+    app.synchronize(pull)
+    assert "3 of 3 commit messages" in only_comment(pull)
+
+
+def test_a_change_that_cannot_be_analysed_keeps_its_label(app, pull):
+    app.handle(webhooks.pull_request(pull))
+    app.analyst.failures["more.txt"] = IndexError()
+    app.push(pull)
+    assert pull.labels == ["corrective"]
+
+
+def test_a_subject_with_markup_is_shown_as_text(app, repo, pull):
+    subject = "Tell @team it fixes #1 `x` | </details> $(id)"
+    app.push(pull, subject, {"a.txt": "a\n"})
+    tokens = [
+        child
+        for token in MarkdownIt().enable("table").parse(only_comment(pull))
+        for child in token.children or []
+    ]
+    assert [(token.type, token.content) for token in tokens if "@team" in token.content] == [
+        ("code_inline", subject)
+    ]
+
+
+def test_thousands_of_files_fit_in_the_comment(app, pull):
+    app.push(pull, "files", {f"a folder with a long name/{number}.txt": "text\n" for number in range(3500)})
+    assert "…" in only_comment(pull)
+    assert len(only_comment(pull)) < 65_536
+
+
 def test_a_locked_conversation_still_gets_its_label(app, pull):
     pull.locked = True
     app.handle(webhooks.pull_request(pull))
     assert (pull.labels, pull.comments) == (["corrective"], [])
+    assert app.rows(Job) == []

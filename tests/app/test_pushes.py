@@ -1,5 +1,3 @@
-import pytest
-
 from bot.store.models import Job, StoredReport
 from tests.fake_github import webhooks
 
@@ -10,7 +8,7 @@ def test_a_pushed_commit_is_not_analysed_again_for_its_pull_request(app, github,
     assert [row.sha for row in app.rows(StoredReport)] == [pull.head]
     app.handle(webhooks.pull_request(pull))
     assert app.analyst.analysed == ["wip"]
-    assert "`Change cart.txt`" in pull.comments[0]["body"]
+    assert "`Rework cart.txt`" in pull.comments[0]["body"]
 
 
 def test_a_new_branch_has_only_its_own_commits_analysed(app, repo, pull):
@@ -30,12 +28,11 @@ def test_on_the_default_branch_only_direct_pushes_are_analysed(app, repo, pull):
 def test_the_first_commit_of_a_repository_is_analysed(app, repo):
     app.handle(webhooks.push(repo, "refs/heads/main", [repo.git("rev-parse", "HEAD")]))
     [row] = app.rows(StoredReport)
-    assert row.report["suggestion"]["subject"] == "Change README.md, cart.txt"
+    assert row.report["suggestion"]["subject"] == "Rework README.md, cart.txt"
 
 
-@pytest.mark.parametrize("ref", ["refs/tags/v1", "refs/heads/gh-readonly-queue/main/pr-1"])
-def test_tags_and_merge_queues_are_ignored(app, repo, pull, ref):
-    app.receive(webhooks.push(repo, ref, [pull.head]))
+def test_a_tag_is_ignored(app, repo, pull):
+    app.receive(webhooks.push(repo, "refs/tags/v1", [pull.head]))
     assert app.rows(Job) == []
 
 

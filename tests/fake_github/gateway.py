@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import jwt
 from aiohttp import web
 
+from tests.fake_github import reviews  # noqa: F401  It registers its handlers.
 from tests.fake_github.openapi import API
 from tests.fake_github.rest import HANDLERS, Call, Refusal, found
 from tests.fake_github.state import app_key
@@ -25,7 +26,11 @@ class Fault:
 
 def routes(github):
     return [
-        web.route(entry["method"], f"/api/v3{entry['path']}", Endpoint(github, name, entry).handle)
+        web.route(
+            entry["method"],
+            "/api/v3" + entry["path"].replace("{path}", "{path:.+}"),
+            Endpoint(github, name, entry).handle,
+        )
         for name, entry in API.entries.items()
     ]
 
@@ -37,10 +42,10 @@ def authorise(github, text, needs, repo=None):
         raise Refusal(401, "Bad credentials")
     if token.installation.suspended:
         raise Refusal(403, "This installation has been suspended")
-    if repo and not github.reaches(token, repo):
-        raise Refusal(404, "Not Found")
     permission, level = needs.split(":")
-    if github.app.permissions.get(permission) not in (level, "write"):
+    if repo and not github.reaches(token, repo) and not (repo.public and level == "read"):
+        raise Refusal(404, "Not Found")
+    if (token.permissions or github.app.permissions).get(permission) not in (level, "write"):
         raise Refusal(403, "Resource not accessible by integration")
     return token
 
@@ -68,6 +73,7 @@ class Endpoint:
         call = Call(
             self.github, dict(request.match_info), await request.json() if request.body_exists else None
         )
+        call.query = request.query
         self._check_request(request, call.body)
         if "repo" in call.path:
             call.repo = self._repository(request)
@@ -140,7 +146,10 @@ class Endpoint:
 
 def _page(request, result, headers):
     if isinstance(result, dict):
-        return result | {"repositories": _page(request, result["repositories"], headers)}
+        return {
+            key: _page(request, item, headers) if key != "total_count" else item
+            for key, item in result.items()
+        }
     size, number = min(int(request.query.get("per_page", 30)), 100), int(request.query.get("page", 1))
     if len(result) > size * number:
         headers["Link"] = f'<{request.url.update_query(page=number + 1)}>; rel="next"'

@@ -29,6 +29,8 @@ def routes(github):
 def _upload_pack(github, request, body, *options):
     login, _, token = b64decode(request.headers.get("Authorization", "")[6:]).decode().partition(":")
     try:
+        if refusals := github.faults["git"]:
+            raise refusals[0]
         repo = found(github.repo_named("{owner}/{repo}".format(**request.match_info)))
         authorise(github, token if login == "x-access-token" else "", "contents:read", repo)
     except Refusal:

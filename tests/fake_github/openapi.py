@@ -24,6 +24,10 @@ class Description:
 
     def complete(self, schema, value):
         """`value` with every required field that it lacks. What it has is never changed."""
+        if isinstance(value, dict) and "oneOf" in schema:
+            schema = next(
+                (each for each in schema["oneOf"] if self._flatten(each).get("type") != "array"), schema
+            )
         schema = self._flatten(schema)
         if isinstance(value, list):
             return [self.complete(schema.get("items", {}), item) for item in value]

@@ -3,10 +3,11 @@
 import re
 import secrets
 import time
+from base64 import encodebytes
 from dataclasses import dataclass
 from typing import Any
 
-from tests.fake_github.state import Token
+from tests.fake_github.state import Token, new_id
 
 HANDLERS = {}
 MAX_COMMENT_CHARACTERS = 65_536
@@ -24,6 +25,7 @@ class Call:
     body: Any
     token: Token | None = None
     repo: Any = None
+    query: Any = None
 
     @property
     def pull(self):
@@ -84,8 +86,14 @@ def get_repository_installation(call):
 def create_token(call):
     if call.installation.suspended:
         raise Refusal(403, "This installation has been suspended")
-    ids = (call.body or {}).get("repository_ids")
-    token = Token(call.installation, ids, time.time() + 3600)
+    scope = call.body or {}
+    named = {
+        repo.payload()["name"]: repo.id
+        for repo in call.github.repos
+        if repo.installation is call.installation
+    }
+    ids = scope.get("repository_ids") or [named.get(name, 0) for name in scope.get("repositories", ())]
+    token = Token(call.installation, ids, time.time() + 3600, scope.get("permissions"))
     granted = [repo.payload() for repo in call.github.repos if call.github.reaches(token, repo)]
     if ids and len(granted) < len(ids):
         raise Refusal(422, "A repository does not exist or is not accessible to the installation")
@@ -111,6 +119,44 @@ def pulls_of_commit(call):
     return [pull.payload() for pull in call.repo.pulls.values() if sha in (pull.merge_commit, pull.head)]
 
 
+@operation("pulls/update", "pull_requests:write")
+def update_pull(call):
+    if len(call.body["title"]) > 256:
+        raise Refusal(422, "Validation Failed")
+    call.pull.title = call.body["title"]
+    return call.pull.payload()
+
+
+@operation("repos/get-content", "contents:read")
+def get_content(call):
+    name = f"main:{call.path['path']}"
+    blob, size = found(call.repo.repository.locate([name]).get(name))
+    content = encodebytes(call.repo.repository.read_blobs([blob])[blob]).decode()
+    fields = (
+        {"encoding": "base64", "content": content} if size <= 1 << 20 else {"encoding": "none", "content": ""}
+    )
+    return {"type": "file", "size": size, **fields}
+
+
+@operation("repos/get-collaborator-permission-level", "metadata:read")
+def get_permission(call):
+    return {"permission": call.repo.roles.get(call.path["username"], "read")}
+
+
+@operation("checks/create", "checks:write")
+def create_check(call):
+    if len(call.body["output"]["summary"].encode()) > 65_535:
+        raise Refusal(422, "Invalid request: the summary is too long")
+    call.repo.check_runs.append(call.body | {"id": new_id(), "app": {"slug": call.github.app.slug}})
+    return call.repo.check_runs[-1]
+
+
+@operation("checks/list-for-ref", "checks:read")
+def list_checks(call):
+    runs = list(filter(None, [call.repo.check(call.query["check_name"], call.path["ref"])]))
+    return {"total_count": len(runs), "check_runs": runs}
+
+
 @operation("issues/list-comments", "pull_requests:read")
 def list_comments(call):
     return call.pull.comments
@@ -120,21 +166,21 @@ def list_comments(call):
 def create_comment(call):
     if call.pull.locked:
         raise Refusal(403, "Unable to create comment because issue is locked.")
-    return call.pull.comment(call.github.app.login, _comment_body(call))
+    return call.pull.comment(call.github.app.login, comment_body(call))
 
 
 @operation("issues/update-comment", "pull_requests:write")
 def update_comment(call):
     # As on GitHub, write access is enough to edit anyone's comment.
     _, comment = _find_comment(call)
-    comment["body"] = _comment_body(call)
+    comment["body"] = comment_body(call)
     return comment
 
 
 @operation("issues/delete-comment", "pull_requests:write")
 def delete_comment(call):
     pull, comment = _find_comment(call)
-    pull.comments.remove(comment)
+    pull.delete_comment(call.github.app.login, comment)
 
 
 @operation("issues/list-events", "pull_requests:read")
@@ -173,7 +219,7 @@ def remove_label(call):
     return call.pull.label_payloads()
 
 
-def _comment_body(call):
+def comment_body(call):
     if len(call.body["body"]) > MAX_COMMENT_CHARACTERS:
         raise Refusal(422, "Validation Failed", errors=[{"code": "custom", "message": "Body is too long"}])
     return call.body["body"]

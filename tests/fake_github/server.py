@@ -8,7 +8,7 @@ from threading import Thread
 import yaml
 from aiohttp import web
 
-from tests.fake_github import gateway, git, pages
+from tests.fake_github import gateway, git, overview, pages, queries
 from tests.fake_github.openapi import API
 from tests.fake_github.state import App, Installation, Repo, new_id
 
@@ -24,10 +24,11 @@ class FakeGitHub:
         self.calls, self.violations = [], []
         self.faults = defaultdict(list)  # By operation id.
         self.spent = defaultdict(list)
+        self.overview = overview.Overview()
 
     def __enter__(self):
         app = web.Application(middlewares=[self._note_unknown_routes])
-        app.add_routes([*gateway.routes(self), *pages.routes(self), *git.routes(self)])
+        app.add_routes([*gateway.routes(self), *pages.routes(self), *git.routes(self), *queries.routes(self)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, daemon=True)

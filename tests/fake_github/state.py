@@ -1,6 +1,7 @@
 """What the fake GitHub holds. Tests change it as a person would, through these methods."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache
 from itertools import count
 
@@ -18,6 +19,13 @@ def new_id():
 
 def user(login):
     return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+def _comment(login, body):
+    number = new_id()
+    # A second passes with each id.
+    written = datetime.fromtimestamp(number - 3_200_000_000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return {"id": number, "user": user(login), "body": body, "created_at": written}
 
 
 @cache
@@ -58,6 +66,7 @@ class Token:
     installation: Installation
     repository_ids: list | None
     expires_at: float
+    permissions: dict | None = None  # None has all the app's.
 
 
 class Repo(WorkTree):
@@ -70,13 +79,38 @@ class Repo(WorkTree):
         self.former_names = []
         self.labels = {}  # By lower-case name.
         self.pulls = {}
+        self.public = False
+        self.roles = {"maintainer": "write"}
+        self.check_runs = []
+        self.merging = {
+            "squashMergeAllowed": True,
+            "mergeCommitAllowed": True,
+            "rebaseMergeAllowed": True,
+            "squashMergeCommitTitle": "COMMIT_OR_PR_TITLE",
+        }
+
+    def configure(self, text, name="logwright.yml"):
+        """Commits the file to main, and returns to the present branch."""
+        branch = self.git("branch", "--show-current")
+        self.git("switch", "-q", "main")
+        self.commit("Configure Logwright", {f".github/{name}": text})
+        self.git("switch", "-q", branch)
+
+    def allow_only(self, method, title="COMMIT_OR_PR_TITLE"):
+        self.merging = {name: name.startswith(method) for name in self.merging}
+        self.merging["squashMergeCommitTitle"] = title
+
+    def check(self, name, sha):
+        """The run that GitHub shows."""
+        runs = [run for run in self.check_runs if (run["name"], run["head_sha"]) == (name, sha)]
+        return runs[-1] if runs else None
 
     def rename(self, full_name):
         self.former_names.append(self.full_name)
         self.full_name = full_name
 
-    def open_pull(self, branch, title="Some work", base="main"):
-        pull = Pull(self, len(self.pulls) + 1, title, branch, base, self.git("rev-parse", base))
+    def open_pull(self, branch, title="Some work", base="main", **fields):
+        pull = Pull(self, len(self.pulls) + 1, title, branch, base, self.git("rev-parse", base), **fields)
         self.pulls[pull.number] = pull
         pull.synchronize()
         return pull
@@ -99,6 +133,11 @@ class Pull:
     state: str = "open"
     merge_commit: str | None = None
     locked: bool = False
+    draft: bool = False
+    author: str = "author"
+    reviews: list = field(default_factory=list)
+    review_comments: list = field(default_factory=list)
+    deletions: list = field(default_factory=list)
     labels: list = field(default_factory=list)
     comments: list = field(default_factory=list)
     events: list = field(default_factory=list)
@@ -118,8 +157,21 @@ class Pull:
         self.state, self.merge_commit = "closed", self.repo.commit(self.title)
 
     def comment(self, login, body):
-        self.comments.append({"id": new_id(), "user": user(login), "body": body})
+        self.comments.append(_comment(login, body))
         return self.comments[-1]
+
+    def delete_comment(self, login, comment):
+        self.comments.remove(comment)
+        self.deletions.append((login, comment["user"]["login"]))
+
+    def review_comment(self, login, body, **fields):
+        self.review_comments.append(_comment(login, body) | fields)
+        return self.review_comments[-1]
+
+    def patches(self):
+        span = f"{self.base}...{self.head}"
+        paths = self.repo.git("diff", "--name-only", "-z", span).split("\0")[:-1][:3000]
+        return {path: "".join(self.repo.git("diff", span, "--", path).partition("@@")[1:]) for path in paths}
 
     def label(self, login, name):
         name = self.repo.labels.setdefault(name.lower(), {"name": name, "color": "ededed"})["name"]
@@ -142,7 +194,8 @@ class Pull:
             "state": self.state,
             "title": self.title,
             "locked": self.locked,
-            "user": user("author"),
+            "user": user(self.author),
+            "draft": self.draft,
             "labels": self.label_payloads(),
             "merged_at": "2026-01-02T00:00:00Z" if self.merge_commit else None,
             "merge_commit_sha": self.merge_commit,

@@ -41,11 +41,28 @@ def pull_request(pull, action="opened", **fields):
     )
 
 
-def push(repo, ref, commits, *, seen=(), before=ZEROS):
+def issue_comment(pull, comment, action="created", *, on_an_issue=False):
+    issue = {"number": pull.number, "user": user(pull.author)} | ({} if on_an_issue else {"pull_request": {}})
+    return _about(
+        pull.repo, "issue_comment", action=action, issue=issue, comment=comment, sender=comment["user"]
+    )
+
+
+def review_comment(pull, comment):
+    details = {"pull_request": pull.payload(), "comment": comment, "sender": comment["user"]}
+    return _about(pull.repo, "pull_request_review_comment", action="created", **details)
+
+
+def about_head(repo, event, action, sha):
+    """For check_run, check_suite and merge_group."""
+    return _about(repo, event, action=action, **{event: {"head_sha": sha}})
+
+
+def push(repo, ref, commits, *, seen=(), before=ZEROS, sender="author"):
     """`seen` are those of the commits that another branch had before. No commits is a deletion."""
     after = commits[-1] if commits else ZEROS
     listed = [{"id": sha, "distinct": sha not in seen} for sha in commits][:2048]
-    flags = {"created": before == ZEROS, "deleted": after == ZEROS}
+    flags = {"created": before == ZEROS, "deleted": after == ZEROS, "sender": user(sender)}
     return _about(repo, "push", ref=ref, before=before, after=after, commits=listed, **flags)
 
 
