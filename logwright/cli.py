@@ -5,11 +5,13 @@ import sys
 import click
 
 from engine.errors import LogwrightError
+from logwright.commands.action import action
 from logwright.commands.classify import classify
 from logwright.commands.digest import digest
+from logwright.commands.doctor import doctor
 from logwright.commands.evaluate import evaluate
-from logwright.commands.hook import hook
 from logwright.commands.graph import graph
+from logwright.commands.hook import hook
 from logwright.commands.mine import mine
 from logwright.commands.preview import preview
 from logwright.commands.reword import reword
@@ -35,10 +37,10 @@ def train() -> None:
 train.add_command(c4mg)
 train.add_command(change_types)
 train.add_command(classifier)
-for command in (classify, digest, evaluate, graph, mine, preview, serve, suggest, web, worker):
+for command in (action, classify, digest, evaluate, graph, mine, preview, serve, suggest, web, worker):
     cli.add_command(command)
-cli.add_command(hook)
-cli.add_command(reword)
+for command in (doctor, hook, reword):
+    cli.add_command(command)
 
 
 def main() -> None:
