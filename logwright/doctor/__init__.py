@@ -1,0 +1,1 @@
+"""Checks of an installation. They only read, and show no secret."""
