@@ -7,4 +7,3 @@
   language: system
   stages: [prepare-commit-msg]
   always_run: true
-  verbose: true

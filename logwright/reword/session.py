@@ -13,6 +13,7 @@ from engine.change.model import Commit
 from engine.change.read import read_commit
 from engine.classify.weak import is_weak
 from engine.errors import GitError
+from logwright.local_config import config_at
 from logwright.output import print_text
 from logwright.plumbing import ask_lines
 from logwright.reword.branch import Branch, find_branch, move
@@ -36,6 +37,7 @@ def reword_range(repository: Repository, base: str, head: str, analyst: Analyst,
     if not span.weak:
         print_text(f"No message in {base}..{head} is weak.")
         return
+    analyst = analyst.preferring(config_at(repository, base).preferences)
     _warn(span, {commit.sha for commit in span.weak}, force=force)
     try:
         messages = _collect(span, analyst)
@@ -82,13 +84,15 @@ def _collect(span: _Range, analyst: Analyst) -> dict[str, bytes]:
         (replace(commit, message=commit.subject), read_commit(span.repository, commit))
         for commit in progress(span.weak, "commit")
     )
-    reports = list(analyst.changes(span.repository, changes, branch=span.branch.name))
+    reports = analyst.changes(span.repository, changes, branch=span.branch.name)
+    # The analyst has nothing to say of a commit that touches only ignored paths.
+    asked = [(commit, report) for commit, report in zip(span.weak, reports, strict=True) if report.weak]
     raws = {commit.sha: commit for commit in span.commits}
     messages = {}
-    for number, (commit, report) in enumerate(zip(span.weak, reports, strict=True), 1):
+    for number, (commit, report) in enumerate(asked, 1):
         raw = raws[commit.sha]
         proposal = propose(raw, report.suggestion)
-        message = decide(span.repository, commit, raw, proposal, f"[{number}/{len(reports)}]")
+        message = decide(span.repository, commit, raw, proposal, f"[{number}/{len(asked)}]")
         if message != raw.message:
             messages[commit.sha] = message
     return messages

@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from engine.analyst import Analyst
+from engine.history.subject import parse_subject
 from engine.report import Classification, CommitReport, Suggestion
 
 PEOPLE = b"author J\xf6rg <j@example.com> 1000000000 +0530\ncommitter Mei <m@example.com> 1100000000 -0000\n"
@@ -14,6 +16,9 @@ class StandIn:
 
     def __init__(self, *_):
         pass
+
+    def preferring(self, _preferences):
+        return self
 
     def changes(self, _repository, changes, *, branch):
         for commit, change in changes:
@@ -86,6 +91,25 @@ def test_the_index_and_work_tree_are_untouched_and_the_printed_command_undoes(tr
     assert tree.git("for-each-ref", "--format=%(objectname)", "refs/logwright/backup/topic") == old
     tree.git(*shlex.split(output.splitlines()[-1])[1:])
     assert tree.git("rev-parse", "HEAD") == old
+
+
+def test_the_real_analyst_follows_the_bases_configuration_and_stores_no_placeholder(
+    tree, reword, monkeypatch
+):
+    monkeypatch.setattr("engine.analyst.Analyst", Analyst)
+    tree.git("switch", "-q", "main")
+    config = "messages: {convention: conventional}\nignore: {paths: notes}\n"
+    tree.commit("Configure the shop", {".github/logwright.yml": config})
+    tree.git("switch", "-qC", "topic")
+    trailer = "Link: https://mei:hunter2hunter2@example.com/1"
+    tree.commit(f"wip\n\n{trailer}", {"shop.py": "def sell(item):\n    wait(5)\n"})
+    tree.commit("stuff", {"notes": "later"})
+    reword("a", "--generator=facts", "main..")
+    first, second = subjects(tree)
+    assert (parse_subject(first).conventional_type is not None, second) == (True, "stuff")
+    message = tree.git("log", "-1", "--format=%B", "HEAD~")
+    assert message.endswith(trailer)
+    assert message.count("Link:") == 1
 
 
 def test_a_merge_keeps_both_parents(tree, reword):
