@@ -22,7 +22,6 @@ from engine.graph.language import CLAUSES, COMPOUNDS, NOTES, Kind
 from engine.graph.statement import Statement, walk
 
 _MAX_FEATURES = 300
-_UNQUOTED_BRANCHES = ("guard clause", "conditional")
 _WRAPPERS = ("Ok", "Err", "Some")  # Written like calls, but they only wrap a value.
 _NULLS = frozenset({"null", "None", "nil", "NULL", "nullptr", "undefined"})
 _COMPARISONS = frozenset({"==", "!=", "===", "!==", "is", "is not", "not"})
@@ -85,7 +84,7 @@ def _surplus(scope: Scope, features: dict[Statement, list[Feature]], *, added: b
     def is_new(feature: Feature) -> bool:
         if feature.kind == "null_check":
             return checks[0] > checks[1]
-        if feature.noun in _UNQUOTED_BRANCHES and branches[0] <= branches[1]:
+        if feature.noun.startswith("conditional") and branches[0] <= branches[1]:
             return False
         evidence = _essence(feature.evidence)
         return not evidence or texts[added].count(evidence) > texts[not added].count(evidence)
@@ -195,6 +194,8 @@ def _null_checks(statement: Statement) -> list[Feature]:
     null = {"Go": "nil", "Python": "None"}.get(statement.source.language.name, "null")
     if statement.text.startswith("assert"):
         return []
+    if "undefined" in statement.code and "null" not in statement.code:
+        null = "undefined"
     return [
         Feature("error_handling", "error check", 5)
         if null == "nil" and name.lower().endswith("err")
@@ -240,6 +241,12 @@ def _control_features(statement: Statement) -> list[Feature]:
             return [Feature("block", f"{re.split('[ (]', text)[0]} block", 5)]
         case Kind.RETURN if statement.source.language.name == "Rust":
             return []  # A function can return without the keyword.
+        case Kind.SWITCH:
+            return [
+                Feature("branch", keyword, 3)
+                for keyword in ("switch", "match", "select")
+                if text.startswith(keyword)
+            ]
     noun = _PLAIN_NOUNS.get(statement.kind)
     return [noun] if noun else []
 
@@ -249,7 +256,6 @@ _PLAIN_NOUNS = {
     Kind.FINALLY: Feature("error_handling", "finally block", 5),
     Kind.LOOP: Feature("loop", "loop", 3),
     Kind.DO: Feature("loop", "loop", 3),
-    Kind.SWITCH: Feature("branch", "switch", 3),
     Kind.BREAK: Feature("jump", "break", 2),
     Kind.CONTINUE: Feature("jump", "continue", 2),
     Kind.RETURN: Feature("jump", "return statement", 1.5),
@@ -275,7 +281,7 @@ def _branch(branch: Statement) -> Feature:
     if way_out := _guarded_exit(branch):
         return Feature(
             "guard",
-            f"{way_out} when {condition}" if known else "guard clause",
+            f"{way_out} when {condition}" if known else f"conditional {way_out.removeprefix('early ')}",
             5.5 if known else 4,
             condition,
         )

@@ -10,7 +10,7 @@ from engine.change.diff import align
 from engine.facts.model import Fact
 from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope
-from engine.facts.syntax import callee, calls, is_arguments, is_string, own_children, tokens
+from engine.facts.syntax import callee, calls, is_arguments, is_string, own_children, qualified_callee, tokens
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.language import Kind
 from engine.graph.statement import Statement
@@ -263,7 +263,7 @@ def _enclosing_call(edit: _Side) -> str:
     node = edit.parent
     while node and node != edit.statement.outer and not is_arguments(node):
         node = node.parent
-    return callee(edit.statement, node) if node and is_arguments(node) else ""
+    return qualified_callee(edit.statement, node) if node and is_arguments(node) else ""
 
 
 def _in_value(field: Statement, edits: list[_Side]) -> bool:

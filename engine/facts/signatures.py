@@ -213,7 +213,8 @@ def _one_parameter(scope: Scope, old: _Parameter, new: _Parameter, at: Statement
     renamed = tuple(new.name if token == old.name else token for token in old.tokens) == new.tokens
     if renamed and len(new.tokens) > (at.source.language.name in ("C", "C++", "Go")):
         return scope.fact("variable_renamed", f"Rename {old.name} to {new.name}", at, 5)
-    if old.name == new.name and old.type != new.type and quotable(old.type, new.type):
+    same_arity = ("..." in old.tokens) == ("..." in new.tokens)
+    if old.name == new.name and old.type != new.type and same_arity and quotable(old.type, new.type):
         return scope.fact("type_changed", f"Change {new.name} from {old.type} to {new.type}", at, 5.5)
     if old.name == new.name and old.default != new.default and quotable(old.default, new.default):
         return scope.fact("literal_changed", f"Change default of {new.name} to {new.default}", at, 6)

@@ -96,7 +96,7 @@ def callee(statement: Statement, arguments: Node) -> str:
     return name if name.isidentifier() else ""
 
 
-def _qualified_callee(statement: Statement, arguments: Node) -> str:
+def qualified_callee(statement: Statement, arguments: Node) -> str:
     """With its receiver, where that is a short plain name."""
     name = callee(statement, arguments)
     start = max(arguments.parent.start_byte if arguments.parent else 0, arguments.start_byte - 60)
@@ -129,7 +129,7 @@ def calls(statement: Statement, *, qualified: bool = False) -> list[str]:
     """What the statement's own text calls, outermost first."""
     found, queue = [], [statement.outer]
     for node in queue:
-        if is_arguments(node) and (name := (_qualified_callee if qualified else callee)(statement, node)):
+        if is_arguments(node) and (name := (qualified_callee if qualified else callee)(statement, node)):
             found.append(name)
         elif node.type == "macro_invocation":
             found.append(f"{field_text(statement, node, 'macro')}!")
