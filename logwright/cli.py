@@ -34,12 +34,24 @@ def train() -> None:
     """Train a model. Run the same command again to resume."""
 
 
-train.add_command(c4mg)
-train.add_command(change_types)
-train.add_command(classifier)
-for command in (action, classify, digest, evaluate, graph, mine, preview, serve, suggest, web, worker):
-    cli.add_command(command)
-for command in (doctor, hook, reword):
+for trainer in (c4mg, change_types, classifier):
+    train.add_command(trainer)
+for command in (
+    action,
+    classify,
+    digest,
+    doctor,
+    evaluate,
+    graph,
+    hook,
+    mine,
+    preview,
+    reword,
+    serve,
+    suggest,
+    web,
+    worker,
+):
     cli.add_command(command)
 
 

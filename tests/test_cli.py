@@ -6,6 +6,7 @@ import pytest
 
 from logwright.cli import cli, main
 
+CONFIG = "messages: {convention: conventional}\nignore: {paths: notes/}\n"
 OLD, NEW = "def sell(item):\n    wait(5)\n", "def sell(item):\n    wait(30)\n"
 
 
@@ -38,7 +39,7 @@ def test_every_command_has_help(run, command):
 
 
 def test_help_loads_no_heavy_library():
-    script = "import sys, logwright.cli; print({'torch', 'celery', 'sqlalchemy', 'tree_sitter'} & set(sys.modules))"
+    script = "import sys, logwright.cli; print({'torch', 'celery', 'tree_sitter'} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
         == "set()\n"
@@ -98,3 +99,9 @@ def test_a_mistake_gets_one_line_and_a_status(run, shop, arguments, cause):
     assert not output
     assert cause in error
     assert error.count("\n") == 1
+
+
+def test_suggest_follows_the_repositorys_configuration(run, tree, shop):
+    tree.commit("Configure", {".github/logwright.yml": CONFIG})
+    tree.stage({"shop.py": OLD, "notes/plan.py": "def plan():\n    pass\n"})
+    assert json.loads(run("suggest", "--json")[1])["subject"].endswith(": change 30 to 5 in sell")

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel, LCSseq
 from engine.facts.model import Fact
 from engine.facts.nouns import is_test, noun
 from engine.facts.quoting import file_label, quotable
-from engine.facts.scope import Scope, display_name, line_count, receiver_of
+from engine.facts.scope import Scope, display_name, identity_of, line_count, receiver_of
 from engine.facts.syntax import calls, field_text, tokens
 from engine.graph.language import NOTES, Kind
 from engine.graph.pairing import members, nameless
@@ -57,11 +57,13 @@ def definition_facts(scopes: list[Scope]) -> Iterator[Fact]:
         if fact := _succession(old, new):
             yield fact
     moved |= {*replacements, *replacements.values()}
-    functions = [scope for scope in scopes if scope.new and scope.new.kind is Kind.FUNCTION]
     for side, found in enumerate((removed, added)):
+        callers = _callers(scopes, side) if found else {}
         for member in found:
             if member not in moved and _is_certain(member, added=bool(side)):
-                yield _transfer(member, functions, side) or _presence(member, added=bool(side))
+                yield _transfer(member, callers.get(member.definition.name, []), side) or _presence(
+                    member, added=bool(side)
+                )
 
 
 def _expand(scope: Scope, definitions: list[Statement]) -> Iterator[Member]:
@@ -176,20 +178,21 @@ def _is_certain(member: Member, *, added: bool) -> bool:
     return not re.search(rf"(?<!\w){re.escape(member.definition.name)}(?!\w)", other)
 
 
-def _transfer(member: Member, functions: list[Scope], side: int) -> Fact | None:
+def _callers(scopes: list[Scope], side: int) -> dict[str, list[Scope]]:
+    """By name, the functions with a call to it in a statement that only one version has."""
+    callers: dict[str, list[Scope]] = defaultdict(list)
+    for scope in scopes:
+        if scope.new and scope.new.kind is Kind.FUNCTION:
+            for name in {name for each in scope.differences[side] for name in calls(each)} - {scope.new.name}:
+                callers[name].append(scope)
+    return callers
+
+
+def _transfer(member: Member, callers: list[Scope], side: int) -> Fact | None:
     """A function whose body left a function that now calls it (side 1), or the reverse (side 0)."""
     definition = member.definition
     if definition.kind is not Kind.FUNCTION:
         return None
-    callers = [
-        scope
-        for scope in functions
-        if scope.new and scope.new.name != definition.name
-        if any(
-            definition.name in each.code and definition.name in calls(each)
-            for each in scope.differences[side]
-        )
-    ]
     body = _code_tokens(list(walk(definition.children))) if callers else []
     for scope in callers if len(body) >= _MIN_EXTRACTED_TOKENS else ():
         if LCSseq.similarity(body, _code_tokens(scope.differences[1 - side])) >= _EXTRACTED_SHARE * len(body):
@@ -225,13 +228,7 @@ def _presence(member: Member, *, added: bool) -> Fact:
     if definition.owner and definition.name in (definition.owner.name, "constructor", "__init__"):
         return member.fact(f"symbol_{ending}", f"{verb} {member.home} constructor", 5)
     what = f"{definition.name} {noun(definition, file)}"
-    other_version = members(member.scope.bodies[not added])
-    identity = definition.kind, definition.name, receiver_of(definition)
-    if any(
-        (each.kind, each.name, receiver_of(each)) == identity
-        for each in other_version
-        if each.name == definition.name
-    ):
+    if identity_of(definition) in member.scope.identities[not added]:
         overloads = definition.kind is Kind.FUNCTION and definition.source.language.name in (
             "Java",
             "C#",

@@ -10,13 +10,23 @@ from engine.change.diff import align
 from engine.facts.model import Fact
 from engine.facts.quoting import is_balanced, quotable
 from engine.facts.scope import Scope
-from engine.facts.syntax import callee, calls, is_arguments, is_string, own_children, qualified_callee, tokens
+from engine.facts.syntax import (
+    callee,
+    calls,
+    is_arguments,
+    is_string,
+    own_children,
+    qualified_callee,
+    tokens,
+    tokens_of,
+)
 from engine.facts.words import fixes_typos, only_edit
 from engine.graph.language import Kind
 from engine.graph.statement import Statement
 
 _MAX_EDITS = 3
 _MAX_DEPTH = 40
+_MAX_NODE_VISITS = 100_000
 _GENERAL_NOUNS = {
     Kind.BRANCH: "a condition",
     Kind.ELSE_IF: "a condition",
@@ -101,14 +111,23 @@ def _joined(text: str) -> str:
 
 def _differences(old: _Side, new: _Side, depth: int) -> Iterator[tuple[_Side, _Side]]:
     before, after = old.single, new.single
-    if not before or not after or before.type != after.type or is_string(before) or depth > _MAX_DEPTH:
+    if (
+        not before
+        or not after
+        or before.type != after.type
+        or is_string(before)
+        or _is_too_much(after, depth)
+    ):
         yield old, new
         return
     left, right = _parts(old.statement, before), _parts(new.statement, after)
     if not left or not right:
         yield old, new
         return
-    keys = [tokens(old.statement, node) for node in left], [tokens(new.statement, node) for node in right]
+    keys = (
+        [tokens_of(old.statement, node) for node in left],
+        [tokens_of(new.statement, node) for node in right],
+    )
     if depth and (_wraps(keys[0], keys[1]) or _wraps(keys[1], keys[0]) or _is_rewritten(*keys, before)):
         yield old, new
         return
@@ -117,6 +136,11 @@ def _differences(old: _Side, new: _Side, depth: int) -> Iterator[tuple[_Side, _S
         yield from _differences(
             _Side(old.statement, before, runs[0]), _Side(new.statement, after, runs[1]), depth + 1
         )
+
+
+def _is_too_much(node: Node, depth: int) -> bool:
+    # Each level reads all that is below it again.
+    return depth > _MAX_DEPTH or node.descendant_count * (depth + 1) > _MAX_NODE_VISITS
 
 
 def _parts(statement: Statement, node: Node) -> list[Node]:
@@ -175,7 +199,7 @@ def _spelled(statement: Statement) -> str:
 
 
 def _spelled_run(side: _Side) -> str:
-    return f" {' , '.join(' '.join(tokens(side.statement, node)) for node in side.nodes)} "
+    return f" {' , '.join(' '.join(tokens_of(side.statement, node)) for node in side.nodes)} "
 
 
 def _insertion(side: _Side, *, added: bool) -> Phrase | None:

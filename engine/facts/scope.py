@@ -21,6 +21,8 @@ _SIMILAR = 0.6
 _MAX_COMPARISONS = 10_000
 _TESTS = (Kind.BRANCH, Kind.ELSE_IF)
 
+Identity = tuple[Kind, str, str]  # What overloads have in common.
+
 
 @dataclass(frozen=True, eq=False)
 class Scope:
@@ -104,6 +106,11 @@ class Scope:
     def _near(self, old: Statement, new: Statement) -> bool:
         # Far apart, two similar statements are a removal and an addition.
         return abs(self._anchors[old] - self._anchors[new]) <= 1
+
+    @cached_property
+    def identities(self) -> tuple[set[Identity], set[Identity]]:
+        old, new = ({identity_of(each) for each in members(body)} for body in self.bodies)
+        return old, new
 
     def removed_members(self) -> list[Statement]:
         return [each for each in members(self.bodies[0]) if each not in self.comparison.definitions]
@@ -192,6 +199,10 @@ def receiver_of(definition: Statement) -> str:
     """The type that a Go method belongs to."""
     words = re.findall(r"\w+", field_text(definition, definition.node, "receiver").partition("[")[0])
     return words[-1] if words else ""
+
+
+def identity_of(definition: Statement) -> Identity:
+    return definition.kind, definition.name, receiver_of(definition)
 
 
 def line_count(statement: Statement) -> int:

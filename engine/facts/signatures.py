@@ -10,7 +10,7 @@ from engine.facts.model import Fact
 from engine.facts.nouns import is_test
 from engine.facts.quoting import quotable
 from engine.facts.scope import Scope, display_name
-from engine.facts.syntax import field_text, one_line, tokens
+from engine.facts.syntax import field_text, one_line, tokens, tokens_of
 from engine.graph.language import Kind
 from engine.graph.naming import function_declarator
 from engine.graph.statement import Statement
@@ -158,7 +158,7 @@ def _parameter_list(definition: Statement) -> list[_Parameter] | None:
             if not node.child_by_field_name("declarator")
             else "",
             field_text(definition, node, "value", "default_value"),
-            tokens(definition, node),
+            tokens_of(definition, node),
         )
         for node in parameters.named_children
         if not node.is_extra and not node.type.endswith("separator")

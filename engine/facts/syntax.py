@@ -1,7 +1,10 @@
 """Reads a statement's own tokens from its syntax tree, so that strings and comments never pass for code."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
+from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
@@ -9,6 +12,7 @@ from engine.graph.language import Kind
 from engine.graph.naming import kind_of
 from engine.graph.statement import Statement
 
+_TOKENS: WeakKeyDictionary[Statement, tuple[str, ...]] = WeakKeyDictionary()
 _STRINGS = (
     "string",
     "string_literal",
@@ -39,13 +43,18 @@ def own_children(statement: Statement, node: Node) -> list[Node]:
         and child.start_byte < statement.end
         and child.type not in (";", "line_continuation")
         and not (child.is_extra and kind_of(child, statement.source) is Kind.COMMENT)
-        and not any(start <= child.start_byte and child.end_byte <= end for start, end in statement.holes)
+        and not _in_hole(statement, child)
         and child.type not in language.block_types
     ]
     # A trailing comma is layout, except where it makes a tuple of one.
     if len(children) > 2 and children[-2].type == "," and (len(children) > 4 or "tuple" not in node.type):
         return [*children[:-2], children[-1]] if not children[-1].is_named else children
     return children
+
+
+def _in_hole(statement: Statement, node: Node) -> bool:
+    index = bisect_right(statement.holes, node.start_byte, key=itemgetter(0))
+    return index > 0 and node.end_byte <= statement.holes[index - 1][1]
 
 
 def leaves(statement: Statement, node: Node) -> Iterator[Node]:
@@ -58,10 +67,14 @@ def leaves(statement: Statement, node: Node) -> Iterator[Node]:
             stack += reversed(own_children(statement, current))
 
 
-def tokens(statement: Statement, node: Node | None = None) -> tuple[str, ...]:
-    found = tuple(
-        _token(leaf, statement.source.text(leaf)) for leaf in leaves(statement, node or statement.outer)
-    )
+def tokens(statement: Statement) -> tuple[str, ...]:
+    if statement not in _TOKENS:
+        _TOKENS[statement] = tokens_of(statement, statement.outer)
+    return _TOKENS[statement]
+
+
+def tokens_of(statement: Statement, node: Node) -> tuple[str, ...]:
+    found = tuple(_token(leaf, statement.source.text(leaf)) for leaf in leaves(statement, node))
     return found[1:] if found[:1] == ("else",) else found
 
 

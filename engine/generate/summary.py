@@ -24,14 +24,9 @@ class Summary:
 def summarise(facts: Sequence[Fact], limit: int) -> Summary:
     """`facts` is ranked, and not empty."""
     first = facts[0]
-    peers = [
-        fact for fact in facts if fact.series == first.series and fact.weight >= _PEER_SHARE * first.weight
-    ]
-    subject = _series(peers, first.series, limit) if first.series else None
-    told = tuple(peers) if subject else (first,)
+    subject, told = _series(facts, limit) or (first.subject(limit), (first,))
     # Squared, so that the many small facts that follow from a large one do not outweigh it.
     share = sum(fact.weight**2 for fact in told) / sum(fact.weight**2 for fact in facts)
-    subject = subject or first.subject(limit)
     if share < _COMMENTS_SHARE and all(fact.kind in COMMENT_KINDS for fact in _worthy(facts)):
         return _comments(_worthy(facts), limit)
     if share < _MIN_SHARE or len(subject) > limit + _OVERRUN:
@@ -42,11 +37,15 @@ def summarise(facts: Sequence[Fact], limit: int) -> Summary:
 def body(facts: Sequence[Fact], told: Sequence[Fact]) -> str:
     """Empty unless the subject leaves at least two things unsaid."""
     worthy = [fact for fact in _worthy(facts) if fact.kind not in UNSPECIFIC]
-    if len([fact for fact in worthy if fact not in told]) < 2:
+    said = set(told)
+    untold = [fact for fact in worthy if fact not in said]
+    if len(untold) < 2:
         return ""
-    lines = [fact.body_line() for fact in worthy[:_MAX_BODY_LINES]]
-    if (rest := len(worthy) - _MAX_BODY_LINES) > 0:
-        lines.append(f"- Make {rest} more change{'s' * (rest > 1)}")
+    # A subject that tells several facts may only have counted them.
+    listed = worthy if len(told) > 1 else untold
+    lines = [fact.body_line() for fact in listed[:_MAX_BODY_LINES]]
+    if (rest := len(listed) - _MAX_BODY_LINES) > 0:
+        lines.append(f"- ... and {rest} more")
     return "\n".join(lines)
 
 
@@ -59,12 +58,20 @@ def _comments(facts: Sequence[Fact], limit: int) -> Summary:
     return Summary(opening + _files(facts, limit - len(opening)), _COMMENTS_SHARE, tuple(facts))
 
 
-def _series(facts: Sequence[Fact], series: tuple[str, str], limit: int) -> str | None:
-    listing, counting = series
-    items = list(dict.fromkeys(fact.item for fact in facts))
-    phrases = listing.replace("{}", _listed(items), 1), counting.replace("{}", str(len(items)), 1)
+def _series(facts: Sequence[Fact], limit: int) -> tuple[str, tuple[Fact, ...]] | None:
+    """The first fact together with its like: the main ones by name, or else all of them by number."""
+    first = facts[0]
+    alike = tuple(fact for fact in facts if fact.series == first.series)
+    peers = tuple(fact for fact in alike if fact.weight >= _PEER_SHARE * first.weight)
+    items = list(dict.fromkeys(fact.item for fact in peers))
+    if first.series is None or len(items) < 2:
+        return None
+    listing, counting = first.series
+    if len(listed := listing.replace("{}", _listed(items), 1)) <= limit:
+        return listed, peers
+    counted = counting.replace("{}", str(len({fact.item for fact in alike})), 1)
     # Of two things, naming one says more than counting both.
-    return next((phrase for phrase in phrases[: len(items) - 1] if len(phrase) <= limit), None)
+    return (counted, alike) if len(items) > 2 and len(counted) <= limit else None
 
 
 def _files(facts: Sequence[Fact], limit: int) -> str:

@@ -36,9 +36,10 @@ def classify(
         _classify_messages(_read_messages(jsonl), classifier_base)
         return
     from engine.analyst import Analyst
+    from logwright.local_config import current_preferences
     from logwright.revisions import read_changes
 
-    analyst = Analyst(classifier_base)
+    analyst = Analyst(classifier_base).preferring(current_preferences(repository))
     for commit, change in read_changes(repository, revisions):
         result = analyst.classify(analyst.understand(change), commit.message if commit else "")
         if as_json:

@@ -31,13 +31,13 @@ def suggest(
     REV is a commit, or a range such as main..HEAD.
     """
     from engine.analyst import Analyst
+    from logwright.local_config import current_preferences
     from logwright.revisions import current_branch, read_changes
 
     branch = "" if revisions else current_branch(repository)
+    analyst = Analyst(classifier_base, generator).preferring(current_preferences(repository))
     changes = read_changes(repository, revisions)
-    for index, report in enumerate(
-        Analyst(classifier_base, generator).changes(repository, changes, branch=branch)
-    ):
+    for index, report in enumerate(analyst.changes(repository, changes, branch=branch)):
         if as_json:
             print_json(_row(report))
         else:

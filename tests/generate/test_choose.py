@@ -65,7 +65,9 @@ def test_a_subject_that_only_names_a_place_has_no_confidence():
 
 def test_a_body_lists_what_the_subject_leaves_out_within_72_columns():
     name = "recalculateEveryOutstandingInvoiceOfTheCurrentFinancialYear"
-    facts = java("void a() {}\nint n = 1;", f"void a(int b) {{}}\nint n = 2;\nvoid {name}() {{}}").facts
+    facts = java(
+        "void a() {}\nint n = 1;", f"void a(int b) {{}}\nint n = 2;\nvoid {name}() {{}}\nclass Till {{}}"
+    ).facts
     text = body(facts, summarise(facts, 72).told)
     assert text.count("- ") == 3
     assert name in text
