@@ -29,7 +29,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         "$PYTHON" -P -m venv logwright
-        logwright/bin/pip install --quiet torch --index-url https://download.pytorch.org/whl/cpu
+        logwright/bin/pip install --quiet torch==2.13.0 --index-url https://download.pytorch.org/whl/cpu
         logwright/bin/pip install --quiet "$GITHUB_ACTION_PATH"
     - name: Run Logwright
       shell: bash

@@ -132,7 +132,7 @@ def _message(command: Command, _about: str, background: Background) -> Outcome:
     first, subject = _first_word(command.argument), " ".join(_after_first_word(command.argument).split())
     if len(subject) > 1 and subject[0] == subject[-1] in "`\"'" and subject.count(subject[0]) == 2:
         subject = subject[1:-1].strip()
-    message = f"{subject}\n\n{command.below}".strip()
+    message = _unfenced(f"{subject}\n\n{command.below}".strip())
     if not _SHA.fullmatch(first) or not message:
         raise CommandError("Name a commit and its message: `/logwright message SHA TEXT`.")
     if len(message) > MAX_MESSAGE_CHARACTERS:
@@ -189,6 +189,11 @@ def _type_words(text: str, meanings: Mapping[str, object]) -> list[str]:
     parts = [" ".join(part.split()).strip("`.") for part in text.split(",")]
     words = [word for part in parts for word in ([part] if part in meanings else part.split())]
     return [word.strip("`") for word in words if word not in ("and", "+")]
+
+
+def _unfenced(text: str) -> str:
+    lines = text.split("\n")
+    return "\n".join(lines[1:-1]).strip() if lines[0].startswith("```") and lines[-1] == "```" else text
 
 
 def _first_word(text: str) -> str:

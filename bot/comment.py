@@ -22,7 +22,7 @@ _HOW_TO_SQUASH = (
     "When squashing, paste the squash message into the merge box. "
     "`/logwright title` makes its subject the title."
 )
-_FEEDBACK = "Wrong label? Change it, and your choice stays. More: `/logwright help`"
+_FEEDBACK = "`/logwright help` shows how to correct or silence it."
 
 
 def render_comment(advice: Advice) -> str:
@@ -69,8 +69,8 @@ def _render(advice: Advice, room: int) -> str:
         MARKER,
         _headline(report, _verdict(advice)),
         _suggestions(suggested[:_VISIBLE_ROWS]),
-        _squash(advice),
         _abridgement(report, len(every) - len(suggested) - len(listed)),
+        _squash(advice),
         _more_suggestions(suggested[_VISIBLE_ROWS:]),
         _full_messages(suggested),
         _other_commits(listed, advice),
@@ -101,11 +101,15 @@ def _verdict(advice: Advice) -> str:
 
 
 def _suggestions(commits: Sequence[CommitReport]) -> str:
-    rows = [
-        [_sha(c), subject_span(c.current_subject), _suggested(c), type_text(c.classification)]
-        for c in commits
-    ]
-    return table(["Commit", "Now", "Suggested", "Type"], rows) if rows else ""
+    rows = [[_sha(c), subject_span(c.current_subject), _suggested(c)] for c in commits]
+    return _with_types(["Commit", "Now", "Suggested"], rows, commits) if rows else ""
+
+
+def _with_types(header: list[str], rows: list[list[str]], commits: Sequence[CommitReport]) -> str:
+    if not any(commit.classification.labels for commit in commits):
+        return table(header, rows)
+    typed = [[*row, type_text(c.classification)] for row, c in zip(rows, commits, strict=True)]
+    return table([*header, "Type"], typed)
 
 
 def _suggested(commit: CommitReport) -> str:
@@ -129,7 +133,13 @@ def _abridgement(report: PullReport, unlisted: int) -> str:
 def _squash(advice: Advice) -> str:
     if not advice.offers_squash:
         return ""
-    return f"**Squash message**\n\n{code_block(advice.report.squash.message, _SQUASH_LIMIT)}"
+    squash = advice.report.squash
+    block = code_block(squash.message, _SQUASH_LIMIT)
+    # Under a table, a subject that people have already read would only push the rest down.
+    is_known = squash.generator == "author" or len(advice.report.commits) == 1
+    if advice.commits and is_known and not advice.regardless:
+        return details("Squash message", block)
+    return f"**Squash message**\n\n{block}"
 
 
 def _full_messages(commits: Sequence[CommitReport]) -> str:
@@ -147,8 +157,8 @@ def _other_commits(commits: Sequence[CommitReport], advice: Advice) -> str:
     title = f"{'Other commits' if advice.commits else 'Commits'} ({len(commits)})"
     if advice.regardless:
         return details(title, _suggestions(commits))
-    rows = [[_sha(c), subject_span(c.current_subject), type_text(c.classification)] for c in commits]
-    return details(title, table(["Commit", "Message", "Type"], rows))
+    rows = [[_sha(c), subject_span(c.current_subject)] for c in commits]
+    return details(title, _with_types(["Commit", "Message"], rows, commits))
 
 
 def _how_to_apply(advice: Advice) -> str:

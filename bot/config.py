@@ -69,7 +69,7 @@ class CommentConfig(_Section, frozen=True):
     """weak: when the text that will land is weak and there is better. asked: only on /logwright suggest."""
     style: Annotated[Literal["summary", "review"], _AnyCase] = "summary"
     """summary: one comment. review: each suggestion on a changed line of its commit."""
-    min_confidence: float = Field(default=0.3, ge=0, le=1)
+    min_confidence: float = Field(default=0.5, ge=0, le=1)
     """The confidence below which a suggestion is not offered unasked."""
 
 

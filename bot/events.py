@@ -1,7 +1,7 @@
 """Turns a webhook into stored work. Events come late and out of order, so a job asks GitHub what is true."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gidgethub.sansio import Event
@@ -96,7 +96,7 @@ def _commented(data: Any) -> Task | None:
     pull = event.issue if event.issue and event.issue.pull_request is not None else event.pull_request
     by_a_person = event.comment.user and not event.comment.user.is_bot
     if pull and by_a_person and event.action in ("created", "edited") and find_commands(event.comment.body):
-        return pull_task(pull.number)
+        return replace(pull_task(pull.number), kind=JobKind.COMMAND)
     return None
 
 

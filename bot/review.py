@@ -39,15 +39,16 @@ class Note:
         commit = self.commit
         now = f"{(commit.sha or '')[:7]} says {subject_span(commit.current_subject)}"
         message = code_block(commit.suggestion.message, MESSAGE_LIMIT)
-        types = f"<sub>{type_text(commit.classification)}</sub>"
-        return f"{_marker([self.key])}\n{now}. Suggested message:\n\n{message}\n\n{types}"
+        types = f"<sub>{type_text(commit.classification)}</sub>" if commit.classification.labels else ""
+        blocks = [_marker([self.key]), f"{now}. Suggested message:", message, types]
+        return "\n\n".join(filter(None, blocks))
 
 
 def review_body(notes: Sequence[Note]) -> str:
     """A submitted review cannot be deleted, so its marker also remembers comments that were."""
     count = "1 commit message" if len(notes) == 1 else f"{len(notes)} commit messages"
     how = "To apply one, run `logwright reword`, or `git rebase -i` and mark the commit `reword`."
-    return f"{_marker(note.key for note in notes)}\n{count} could say more. {how}"
+    return f"{_marker(note.key for note in notes)}\n\n{count} could say more. {how}"
 
 
 def reviewed_keys(body: str) -> list[str]:

@@ -17,7 +17,7 @@ async def rerun_checks(context: JobContext, arguments: dict[str, Any]) -> None:
     github, sha = context.github, Head.model_validate(arguments).head_sha
     for name in (GATE, PUSH_CHECK):
         for run in (await github.check_runs(sha, name))[:1]:
-            number = int(run.external_id) if (run.external_id or "").isdecimal() and run.external_id else None
+            number = int(run.external_id) if run.external_id and run.external_id.isdecimal() else None
             pull = await github.pull_request(number) if number else None
             if pull and pull.state == "open" and pull.head.sha == sha:
                 context.request(pull_task(pull.number, rerun=True))

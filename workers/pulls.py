@@ -21,6 +21,14 @@ from workers.analysis import Analysis
 from workers.context import JobContext
 
 
+async def screen_commands(context: JobContext, arguments: dict[str, Any]) -> None:
+    """Starts the pull request's job only for someone who is obeyed, so that a stranger sets off nothing."""
+    pull = await context.github.pull_request(PullWork.model_validate(arguments).number)
+    _, requests = await _read_commands(context, pull)
+    if requests:
+        context.request(pull_task(pull.number))
+
+
 async def update_pull_request(context: JobContext, arguments: dict[str, Any]) -> None:
     work = PullWork.model_validate(arguments)
     pull = await context.github.pull_request(work.number)

@@ -19,8 +19,7 @@ _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=5), timedelta(hours=1)
 _DELIVERY_MEMORY = timedelta(days=8)  # GitHub can redeliver for at most seven.
 _PRIORITIES = {
     JobKind.INSTALLATION: 10,
-    JobKind.MERGE_QUEUE: 15,
-    JobKind.RERUN: 15,
+    **dict.fromkeys((JobKind.COMMAND, JobKind.MERGE_QUEUE, JobKind.RERUN), 15),  # They run no model.
     JobKind.PULL: 20,
     JobKind.PUSH: 30,
 }

@@ -16,6 +16,7 @@ class JobKind(StrEnum):
     INSTALLATION = "installation"
     PULL = "pull"
     PUSH = "push"
+    COMMAND = "command"
     RERUN = "rerun"
     MERGE_QUEUE = "merge_queue"
 

@@ -6,7 +6,6 @@ from logwright.options import classifier_base_option, repo_option
 from logwright.output import print_text
 
 if TYPE_CHECKING:
-    from bot.config import Config
     from engine.change.git import Repository
 
 
@@ -24,6 +23,7 @@ def preview(repository: "Repository", classifier_base: str | None, title: str, s
     from bot.comment import render_comment
     from bot.payloads import Merging
     from engine.analyst import MAX_COMMITS, Analyst
+    from logwright.local_config import config_at
     from logwright.revisions import current_branch
     from workers.analysis import Analysis
 
@@ -36,7 +36,7 @@ def preview(repository: "Repository", classifier_base: str | None, title: str, s
     branch = current_branch(repository) if head == "HEAD" else head
     base, head = repository.commit(base).sha, repository.commit(head).sha
     repository.merge_base(base, head)  # Refuses unrelated histories.
-    config = _config_at(repository, base)
+    config = config_at(repository, base)
     analysis = Analysis(
         Analyst(classifier_base).preferring(config.preferences), repository, branch, MAX_COMMITS
     )
@@ -48,12 +48,3 @@ def preview(repository: "Repository", classifier_base: str | None, title: str, s
     unasked = advise(report, title, merging, config, regardless=config.comment.when == "always")
     if config.comment.when == "asked" or config.ignore.covers("", branch) or not unasked.is_worth_posting:
         click.echo("The app would post this only when asked, with /logwright suggest.", err=True)
-
-
-def _config_at(repository: "Repository", sha: str) -> "Config":
-    from bot.config import CONFIG_PATHS, Config, parse_config
-
-    for path in CONFIG_PATHS:
-        for blob, _size in repository.locate([f"{sha}:{path}"]).values():
-            return parse_config(repository.read_blobs([blob])[blob], path)
-    return Config()

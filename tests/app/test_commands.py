@@ -67,12 +67,12 @@ def test_only_a_persons_command_on_a_pull_request_makes_a_job(app, pull):
 
 @pytest.mark.parametrize("role", ["read", "none"])
 def test_a_strangers_command_has_no_effect_even_once_they_have_access(app, github, repo, pull, role):
-    app.handle(webhooks.pull_request(pull))
-    writes, repo.roles["stranger"] = github.writes(), role
+    repo.roles["stranger"] = role
     app.say(pull, "/logwright title\n/logwright ignore", "stranger")
+    assert (github.writes(), app.analyst.analysed) == ([], [])
     repo.roles["stranger"] = "write"
     app.synchronize(pull)
-    assert github.writes() == writes
+    assert (pull.title, len(pull.comments), "| `wip` |" in summary(pull)) == ("Some work", 2, True)
 
 
 @pytest.mark.parametrize("login", ["author", "maintainer"])
@@ -140,6 +140,11 @@ def test_a_commits_corrections_outlive_a_rebase(app, repo, pull):
     assert f"| `wip` | `{MINE}` | adaptive (feat) |" in summary(pull)
     assert f"{MINE}\n\nIt was lost." in summary(pull)
     assert "| `more` | `Rework more.txt` | corrective (fix) |" in summary(pull)
+
+
+def test_a_message_can_be_fenced(app, pull):
+    app.say(pull, f"/logwright message {pull.head}\n```text\n{MINE}\n```")
+    assert f"| `wip` | `{MINE}` |" in summary(pull)
 
 
 def test_a_secret_in_a_message_is_neither_repeated_nor_stored(app, pull):

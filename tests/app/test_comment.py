@@ -97,3 +97,15 @@ def test_a_huge_report_fits_and_says_what_is_missing():
     assert f"{300 - body.count('| corrective (fix) |')} commits did not fit" in body
     assert "Not read (3,500)" in body
     assert body.count("<details>") == body.count("</details>")
+
+
+def test_a_squash_subject_that_people_wrote_is_folded_under_the_table():
+    theirs = replace(suggestion("Reject empty names in the parser"), generator="author")
+    whole = replace(report(commit(), commit(2)), squash=theirs)
+    assert "<summary>Squash message</summary>" in render_comment(whole)
+    assert "**Squash message**" in render_comment(whole, regardless=True)
+
+
+def test_a_column_of_unknown_types_is_left_out():
+    unsure = replace(commit(), classification=classification())
+    assert "| Commit | Now | Suggested |\n" in render_comment(report(unsure))

@@ -105,6 +105,12 @@ def test_ignored_authors_and_branches():
     assert not ignore.covers("bob", "next", "wip/a")
 
 
+def test_the_manual_names_every_key_and_its_example_is_valid():
+    manual = (DOCS / "configuration.md").read_text()
+    assert parse_config(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1].encode()).checks.gate
+    assert all(f"`{name}.{key}`" in manual for name, section in Config() for key, _ in section)
+
+
 def test_the_published_schema_is_the_models():
     published = json.loads((DOCS / "logwright.schema.json").read_text())
     assert published == config_schema(), "write config_schema() to docs/logwright.schema.json"

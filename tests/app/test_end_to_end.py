@@ -77,8 +77,8 @@ def test_serve_comments_on_and_labels_a_pull_request(github, repo, java_pull, co
     secret = github.app.webhook_secret
     with logwright(tmp_path, configuration, "serve", "--port", "0") as serve:
         assert serve.deliver(webhooks.pull_request(java_pull), secret) == "queued"
-        assert comment_on_head(serve, java_pull).splitlines()[2].startswith("**corrective**")
-        assert java_pull.labels == ["corrective"]
+        serve.printed("(pull:.*: done)")
+        assert (java_pull.labels, java_pull.comments) == (["corrective"], [])
 
         repo.commit("wip", {PATH: COUNTED})
         java_pull.synchronize()
@@ -97,6 +97,7 @@ def test_serve_comments_on_and_labels_a_pull_request(github, repo, java_pull, co
 
 def test_web_and_worker_run_apart_over_redis(github, java_pull, configuration, redis_url, tmp_path):
     settings = configuration | {"broker_url": redis_url}
+    java_pull.repo.configure("comment: {when: always}")
     with logwright(tmp_path, settings, "web", "--port", "0") as web:
         web.deliver(webhooks.pull_request(java_pull), github.app.webhook_secret)
     with logwright(tmp_path, settings, "worker") as worker:

@@ -9,7 +9,12 @@ from yarl import URL
 
 from tests.fake_github.state import App
 
-_EVENT_PERMISSIONS = {"pull_request": "pull_requests", "push": "contents"}
+_EVENT_PERMISSIONS = {
+    "issue_comment": "issues",
+    "pull_request": "pull_requests",
+    "pull_request_review_comment": "pull_requests",
+    "push": "contents",
+}
 
 
 def routes(github):
