@@ -134,13 +134,18 @@ class _Routine:
 
     def simple(self, statement: Statement) -> _Exits:
         exits = [(statement, "")]
+        # Each optional block leads off the statement itself. Chained, their edges would multiply.
+        detours: _Exits = []
         for body in statement.bodies:
             if any(child.kind is Kind.FUNCTION for child in body.statements):
                 self.members(statement, body.statements)
             elif body.deferred:
                 _Routine(self.edges, self.enter).run(body.statements, [(statement, "lambda")])
+            elif body.expression:
+                exits = self.sequence(body.statements, exits)
             else:
-                exits = self.sequence(body.statements, exits) + ([] if body.expression else exits)
+                detours += self.sequence(body.statements, [(statement, "")])
+        exits = list(dict.fromkeys(detours + exits))
         if statement.kind is Kind.GOTO:
             self.gotos.append(statement)
         elif statement.kind in _JUMPS:

@@ -130,3 +130,11 @@ def test_a_table_fits_its_grammar(language):
     assert {*language.kinds, *language.block_types, *language.lambda_types} - known <= {"ERROR"}
     comments = {name for name in known if name and name.endswith("comment")}
     assert comments - {"doc_comment"} <= set(language.kinds), "Rust's doc_comment lies inside another"
+
+
+@pytest.mark.parametrize("block", ["interface{}", "struct{ n int }"])
+def test_many_blocks_in_one_statement_do_not_multiply_its_edges(block):
+    text = "package a\nfunc f() {\n\trows := g(" + f"map[string]{block}{{}}, " * 200 + "%d)\n\tuse(rows)\n}\n"
+    graph = parse_file(FileChange("a.go", "a.go", text % 1, text % 2)).graph
+    assert graph.language == "Go"
+    assert len(graph.edges) < 1000
