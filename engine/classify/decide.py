@@ -5,7 +5,7 @@ from engine.classify.kinds import perfective_kind, side_work
 from engine.history.subject import parse_subject
 from engine.report import MAINTENANCE_TYPES, Classification
 
-DEFAULT_THRESHOLD = 0.8
+DEFAULT_THRESHOLD = 0.7
 _SECOND_LABEL_THRESHOLD = 0.9
 _STATED_PROBABILITY = 0.95
 

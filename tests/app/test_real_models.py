@@ -34,9 +34,6 @@ def test_a_features_own_fix_ups_do_not_make_it_corrective(real, repo):
     repo.commit("address review", {"shop.py": REFUND.replace("bakc", "back").replace("pay(", "repay(")})
     pull = repo.open_pull("refunds", "Add support for refunds")
     real.handle(webhooks.pull_request(pull))
-    assert set(pull.labels) <= {"adaptive"}  # Without a prefix, the classifier may be unsure.
-    pull.title = "feat: add support for refunds"
-    real.synchronize(pull)
     assert pull.labels == ["adaptive"]
 
 
