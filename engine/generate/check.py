@@ -50,6 +50,8 @@ def supporting_fact(subject: str, facts: Sequence[Fact]) -> Fact | None:
     if not content or words[-1].lower() in _FILLERS or len({word.lower() for word in content}) < len(content):
         return None
     for fact in _main(facts):
+        if "()" in subject and not fact.brief.endswith((" method", " function")):
+            continue
         licences = (
             each
             for each in _LICENCES

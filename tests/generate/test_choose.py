@@ -38,6 +38,7 @@ def test_a_subject_that_the_facts_bear_out_is_chosen(change, subject):
         (ADDED, "Add sell to"),
         (ADDED, "Fix NPE in Shop.sell"),
         (ADDED, ""),
+        (java("", "int stock;"), "Add stock()"),
         (TESTS, "Add Shop to test"),
         (TESTS, "Add tests for Till"),
         (java("int n = 1;", "int n = 2;"), "Fix typo in Shop"),
