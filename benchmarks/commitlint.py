@@ -18,12 +18,12 @@ from engine.preferences import Preferences
 from engine.training.evaluate import listed_commits
 
 LINT = """
-import { readFileSync } from "node:fs";
+import { json } from "node:stream/consumers";
 import lint from "@commitlint/lint";
 import load from "@commitlint/load";
 
 const { rules, parserPreset } = await load({ extends: ["@commitlint/config-conventional"] });
-const messages = JSON.parse(readFileSync(0, "utf8"));
+const messages = await json(process.stdin);
 let passed = 0;
 for (const message of messages) {
   const { valid, errors } = await lint(message, rules, { parserOpts: parserPreset.parserOpts });

@@ -113,7 +113,7 @@ def _replacements(removed: list[Member], added: list[Member]) -> dict[Member, Me
 
 
 def _kinship(old: Statement, new: Statement) -> float:
-    if receiver_of(old) != receiver_of(new):
+    if receiver_of(old) != receiver_of(new) or old.titled_test != new.titled_test:
         return 0
     if old.name == new.name or old.kind is not new.kind:
         return float(old.name == new.name and "impl_item" not in (old.node.type, new.node.type))

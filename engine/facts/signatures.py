@@ -53,6 +53,14 @@ def _rename(scope: Scope, old: Statement, new: Statement) -> Iterator[Fact]:
         return
     if new.owner and old.owner and (old.name, new.name) == (old.owner.name, new.owner.name):
         yield _whole(scope, "symbol_renamed", f"Rename {old.name} to {new.name}", new, 1)  # A constructor.
+    elif (
+        new.kind is Kind.FUNCTION
+        and new.owner
+        and new.owner.kind is Kind.TYPE
+        and new.owner.name in (old.name, new.name)
+    ):
+        before, after = (display_name(each, scope.comparison.file.path) for each in (old, new))
+        yield _whole(scope, "symbol_replaced", f"Replace {before} with {after}", new, 7)
     elif "DISABLED_" in (old.name.removesuffix(new.name), new.name.removesuffix(old.name)):
         verb = "Disable" if len(new.name) > len(old.name) else "Enable"
         yield _whole(
