@@ -29,7 +29,7 @@ generator_option = click.option(
     default="auto",
     show_default=True,
     type=click.Choice(["auto", "c4mg", "facts"]),
-    help="auto chooses between the checked C4MG candidates and the facts; c4mg is the model alone, unchecked.",
+    help="auto chooses between facts and checked C4MG candidates; c4mg is that model alone, unchecked.",
 )
 classifier_base_option = click.option(
     "--classifier-base",

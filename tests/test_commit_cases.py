@@ -162,3 +162,8 @@ def test_a_pull_request_is_judged_by_its_net_change(tree, analyst):
         analyst.pull(tree.repository, base, head, title="Let carts hold sold-out goods").squash.subject
         == "Let carts hold sold-out goods"
     )
+
+
+def test_a_bare_rename_is_a_refactoring(report):
+    result = report({"Shop.java": SHOP}, {"Shop.java": SHOP.replace("sell", "vend")}).classification
+    assert (result.labels, result.conventional_type) == (("perfective",), "refactor")

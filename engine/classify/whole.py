@@ -1,5 +1,6 @@
 """Classifies a change together with its message."""
 
+from engine.change.roles import Role
 from engine.classify.change import change_features, message_features
 from engine.classify.decide import decide
 from engine.classify.weak import is_weak
@@ -11,6 +12,7 @@ from engine.report import MAINTENANCE_TYPES, Classification
 from engine.understanding import Understanding
 
 _LAYOUT_KINDS = frozenset({"format_only", "reordered"})
+_REFACTORING_KINDS = frozenset({"symbol_renamed", "variable_renamed", "symbol_moved"})
 
 
 def classify_change(
@@ -32,4 +34,7 @@ def _type_of_facts(understanding: Understanding) -> str | None:
     kinds = {fact.kind for fact in understanding.facts}
     if kinds <= _LAYOUT_KINDS:
         return "style"
-    return "docs" if kinds <= COMMENT_KINDS | _LAYOUT_KINDS else None
+    rest = kinds - COMMENT_KINDS - _LAYOUT_KINDS
+    if not rest:
+        return "docs"
+    return "refactor" if rest <= _REFACTORING_KINDS and Role.SOURCE in understanding.roles else None

@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 SUBJECT_LENGTH = BODY_WIDTH = 72
+_LINTED_WIDTH = 100
 
 # These say where something changed, but not what.
 UNSPECIFIC = frozenset({"file_changed", "body_changed", "statement_changed"})
@@ -41,11 +42,18 @@ class Fact:
         return next((phrase for phrase in phrases if len(phrase) <= limit), self.brief or self.action)
 
     def body_line(self) -> str:
+        """Wrapped. A name is split only when no shorter phrase avoids it and linters would refuse the line."""
+        text = (
+            self.action
+            if max(map(len, self.action.split())) <= BODY_WIDTH - 2
+            else self.subject(BODY_WIDTH - 2)
+        )
+        split = max(map(len, text.split())) > _LINTED_WIDTH - 2
         return textwrap.fill(
-            self.action,
+            text,
             BODY_WIDTH,
             initial_indent="- ",
             subsequent_indent="  ",
-            break_long_words=False,
+            break_long_words=split,
             break_on_hyphens=False,
         )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.changes import actions, changed
+from tests.changes import actions, changed, understand
 
 PRICING = (
     "int total = 0;\nfor (Item each : items) { total += each.price() * each.count(); }\nledger.record(total);"
@@ -170,3 +170,12 @@ def test_what_lives_on_in_another_form_is_not_misreported(path, old, new, untrue
     found = actions(changed(path, old, new))
     assert found
     assert not [action for action in found if untrue in action]
+
+
+def test_a_very_long_name_does_not_make_a_very_long_body_line():
+    name = "sells" * 30
+    facts = understand(
+        java(f"void {name}() {{ wait(1); }}", f"void {name}() {{ wait(2); }}\nint {name}s;")
+    ).facts
+    assert len(facts) == 2
+    assert max(len(line) for fact in facts for line in fact.body_line().split("\n")) <= 72
