@@ -11,8 +11,8 @@ from engine.change.secrets import mask_versions
 from engine.errors import GitError
 
 MAX_FILE_BYTES = 2 << 20
-MAX_CHANGE_BYTES = 16 << 20
-MAX_FILES_READ = 300
+MAX_CHANGE_BYTES = 48 << 20
+MAX_FILES_READ = 3000
 
 _ABSENT, _SUBMODULE = "000000", "160000"
 _RAW_DIFF = ("-r", "-z", "--raw", "--no-abbrev", "--find-renames", "--ignore-submodules=none")

@@ -42,7 +42,7 @@ class Fact:
         return next((phrase for phrase in phrases if len(phrase) <= limit), self.brief or self.action)
 
     def body_line(self) -> str:
-        """Wrapped. A name is split only when no shorter phrase avoids it and linters would refuse the line."""
+        """Wrapped. A name is split only if no shorter phrase avoids a line that linters refuse."""
         text = (
             self.action
             if max(map(len, self.action.split())) <= BODY_WIDTH - 2
