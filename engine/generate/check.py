@@ -23,7 +23,7 @@ class _Licence:
 
 
 _LICENCES = (
-    _Licence("symbol_added file_added", "add introduce create", extras="new"),
+    _Licence("symbol_added file_added", "add introduce create"),
     _Licence("symbol_removed file_removed", "remove delete drop"),
     _Licence("test_added", "add", "test tests", "unit case cases"),
     _Licence("test_removed", "remove delete drop", "test tests", "unit case cases"),

@@ -38,4 +38,5 @@ def _loses_nothing(subject: str, fact: Fact, summary: Summary) -> bool:
     items = [each.item for each in summary.told if each.item and each.item in summary.subject]
     quotes = '"' in summary.subject
     place = fact.symbol.rpartition(".")[2] if not fact.item else ""
-    return not quotes and all(name in subject for name in (*items, place))
+    noun = "".join(fact.brief.split()[2:3]) if fact.kind.startswith("symbol") and "()" not in subject else ""
+    return not quotes and all(name in subject for name in (*items, place, noun))
