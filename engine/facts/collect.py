@@ -25,7 +25,7 @@ from engine.facts.settings import setting_facts
 from engine.facts.signatures import signature_facts
 from engine.graph.build import ParsedFile
 from engine.graph.language import Kind
-from engine.graph.statement import walk
+from engine.graph.statement import Statement, walk
 
 _ROLE_FACTORS = {
     Role.SOURCE: 1.0,
@@ -46,12 +46,16 @@ def find_facts(files: Sequence[ParsedFile]) -> list[Fact]:
     """Most important first. A fact's weight is now its importance in the whole change."""
     changes = [parsed.file for parsed in files]
     facts = [*file_facts(changes), *dependency_facts(changes)]
+    described_lines: dict[str, set[int]] = defaultdict(set)
+    for fact in facts:
+        if fact.kind != "file_renamed":
+            described_lines[fact.path].add(fact.line)
     scopes: list[Scope] = []
     for parsed in files:
         if parsed.file.unread or parsed.file.same_content:
             continue
         if not parsed.comparison:
-            facts += _text_facts(parsed.file, facts)
+            facts += _text_facts(parsed.file, described_lines[parsed.file.path])
         elif _is_edited(parsed.file) and (
             layout := layout_fact(parsed.comparison) or _invisible(parsed.file)
         ):
@@ -91,14 +95,13 @@ def _invisible(file: FileChange) -> Fact | None:
     return None if file.hunks else whitespace_fact(file)
 
 
-def _text_facts(file: FileChange, known: list[Fact]) -> list[Fact]:
+def _text_facts(file: FileChange, described_lines: set[int]) -> list[Fact]:
     if not _is_edited(file) or file.role is Role.LOCK:
         return []
     if whitespace := whitespace_fact(file):
         return [whitespace]
-    dependencies = {fact.line for fact in known if fact.path == file.path and fact.kind != "file_renamed"}
-    found = [fact for fact in (*setting_facts(file), *prose_facts(file)) if fact.line not in dependencies]
-    lines = [] if dependencies else list(line_facts(file))
+    found = [fact for fact in (*setting_facts(file), *prose_facts(file)) if fact.line not in described_lines]
+    lines = [] if described_lines else list(line_facts(file))
     return [fact for fact in lines if fact.kind == "typo_fixed"] + found if found else lines
 
 
@@ -121,23 +124,19 @@ def _scope_facts(scope: Scope, relocated: set[str]) -> Iterator[Fact]:
             found += statement_edits(scope, old, new)
     yield from found
     yield from comment_facts(scope)
-    old_code, new_code = ([(each.depth, each.text) for each in side] for side in scope.code)
-    if not found and scope.new and scope.new.kind is Kind.FUNCTION and any(scope.differences):
-        yield scope.fact(
-            "body_changed",
-            f"Update {scope.name}",
-            scope.new,
-            2.5,
-            link="",
-            size=sum(map(len, scope.differences)),
-        )
-    elif (
-        not found
-        and scope.new
-        and old_code != new_code
-        and sorted(text for _, text in old_code) == sorted(text for _, text in new_code)
-    ):
-        yield scope.fact("statements_moved", "Move statements", scope.new, 4, link="within")
+    if not found and scope.new and (fact := _unexplained(scope, scope.new)):
+        yield fact
+
+
+def _unexplained(scope: Scope, definition: Statement) -> Fact | None:
+    """For a definition whose code changed in a way that no other fact describes."""
+    if definition.kind is Kind.FUNCTION and any(scope.differences):
+        size = sum(map(len, scope.differences))
+        return scope.fact("body_changed", f"Update {scope.name}", definition, 2.5, link="", size=size)
+    old, new = ([(each.depth, each.text) for each in side] for side in scope.code)
+    if old != new and sorted(text for _, text in old) == sorted(text for _, text in new):
+        return scope.fact("statements_moved", "Move statements", definition, 4, link="within")
+    return None
 
 
 def _without_echoes(facts: list[Fact], files: Mapping[str, FileChange]) -> Iterator[Fact]:

@@ -14,7 +14,7 @@ from engine.facts.quoting import file_label, quotable
 from engine.facts.scope import Scope, display_name, identity_of, line_count, receiver_of
 from engine.facts.syntax import calls, field_text, tokens
 from engine.graph.language import NOTES, Kind
-from engine.graph.pairing import members, nameless
+from engine.graph.pairing import compared_text, members, nameless
 from engine.graph.statement import Statement, walk
 
 _WEIGHTS = {Kind.TYPE: 8.0, Kind.FUNCTION: 7.0, Kind.NAMESPACE: 5.0, Kind.FIELD: 3.5}
@@ -38,6 +38,11 @@ class Member:
         return receiver_of(self.definition) or display_name(
             self.definition.owner, self.scope.comparison.file.path
         )
+
+    @property
+    def title(self) -> str:
+        """Its name, quoted if it is a test's sentence."""
+        return display_name(self.definition, "") if self.definition.titled_test else self.definition.name
 
     def fact(self, kind: str, brief: str, weight: float, place: str = "") -> Fact:
         definition = self.definition
@@ -86,15 +91,20 @@ def _moves(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
     moves = {}
     for old in removed:
         candidates = free[old.definition.kind, old.definition.name]
-        text = nameless(old.definition)[:6000]
+        text = compared_text(old.definition)
+        needed = _MOVED_SIMILARITY if len(text) >= _MIN_MOVED_BYTES else 1
         for new in candidates[:10]:
-            similarity = Indel.normalized_similarity(text, nameless(new.definition)[:6000])
-            same_test = old.definition.titled_test and old.scope.comparison is new.scope.comparison
-            if same_test or similarity >= (_MOVED_SIMILARITY if len(text) >= _MIN_MOVED_BYTES else 1):
+            similarity = Indel.normalized_similarity(text, compared_text(new.definition))
+            if _is_same_test(old, new) or similarity >= needed:
                 moves[old] = new
                 candidates.remove(new)
                 break
     return moves
+
+
+def _is_same_test(old: Member, new: Member) -> bool:
+    """For two of one name: within a file, a title identifies a test whatever its suite or body."""
+    return old.definition.titled_test and old.scope.comparison is new.scope.comparison
 
 
 def _replacements(removed: list[Member], added: list[Member]) -> dict[Member, Member]:
@@ -119,15 +129,12 @@ def _kinship(old: Statement, new: Statement) -> float:
         return float(old.name == new.name and "impl_item" not in (old.node.type, new.node.type))
     return min(
         Indel.normalized_similarity(old.name, new.name),
-        Indel.normalized_similarity(nameless(old)[:6000], nameless(new)[:6000]),
+        Indel.normalized_similarity(compared_text(old), compared_text(new)),
     )
 
 
 def _succession(old: Member, new: Member) -> Fact | None:
-    before, after = (
-        display_name(each.definition, "") if each.definition.titled_test else each.definition.name
-        for each in (old, new)
-    )
+    before, after = old.title, new.title
     if before != after:
         test = "test " * is_test(new.definition, new.scope.comparison.file)
         return new.fact(
@@ -136,16 +143,15 @@ def _succession(old: Member, new: Member) -> Fact | None:
             _WEIGHTS[new.definition.kind],
             f"in {new.home}",
         )
-    if old.home != new.home and not (
-        old.definition.titled_test and old.scope.comparison is new.scope.comparison
-    ):
-        return _move(old, new, after)
+    if old.home != new.home and not _is_same_test(old, new):
+        return _move(old, new)
     if nameless(old.definition) != nameless(new.definition):
         return new.fact("body_changed", f"Update {display_name(new.definition, '')}", 2.5)
     return None
 
 
-def _move(old: Member, new: Member, name: str) -> Fact:
+def _move(old: Member, new: Member) -> Fact:
+    name = new.title
     fact = new.fact("symbol_moved", f"Move {name} to {new.home}", _WEIGHTS[new.definition.kind] + 1)
     if old.scope.comparison is new.scope.comparison and (label := file_label(fact.path)) in (
         old.home,
@@ -218,7 +224,7 @@ def _presence(member: Member, *, added: bool) -> Fact:
     verb, ending, link = ("Add", "added", "to") if added else ("Remove", "removed", "from")
     place, weight = f"{link} {member.home}", _WEIGHTS[definition.kind] * (1 if added else 0.85)
     if is_test(definition, file):
-        title = display_name(definition, "") if definition.titled_test else definition.name
+        title = member.title
         home = file_label(file.path) if definition.titled_test else member.home
         fact = member.fact(f"test_{ending}", f"{verb} test {title}", weight, f"{link} {home}")
         return replace(fact, series=(f"{verb} tests {{}}", f"{verb} {{}} tests {link} {home}"), item=title)

@@ -83,7 +83,7 @@ def _places(
 
 def _likeness(before: Statement, after: Statement, same_place: bool) -> float:
     """Zero when they are different things. A shared name outranks any rename."""
-    old, new = (nameless(each)[:_MAX_COMPARED_BYTES] for each in (before, after))
+    old, new = (compared_text(each) for each in (before, after))
     similarity = Indel.normalized_similarity(old, new)
     if before.name == after.name:
         return 1 + similarity if before.name or similarity > 0.5 else 0
@@ -92,6 +92,11 @@ def _likeness(before: Statement, after: Statement, same_place: bool) -> float:
     if min(len(old), len(new)) < _DISTINCTIVE_BYTES:
         return 1 if same_place and old == new else 0
     return similarity if similarity >= _RENAME_SIMILARITY else 0
+
+
+def compared_text(definition: Statement) -> bytes:
+    """As much of it as a measure of similarity needs."""
+    return nameless(definition)[:_MAX_COMPARED_BYTES]
 
 
 def nameless(definition: Statement) -> bytes:

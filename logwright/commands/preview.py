@@ -4,6 +4,7 @@ import click
 
 from logwright.options import classifier_base_option, repo_option
 from logwright.output import print_text
+from logwright.ranges import split_range
 
 if TYPE_CHECKING:
     from engine.change.git import Repository
@@ -27,10 +28,7 @@ def preview(repository: "Repository", classifier_base: str | None, title: str, s
     from logwright.revisions import current_branch
     from workers.analysis import Analysis
 
-    base, dots, head = span.replace("...", "..").partition("..")
-    if not dots:
-        raise click.UsageError(f"{span} is not a range: write BASE..HEAD, such as main..HEAD")
-    base, head = base or "HEAD", head or "HEAD"
+    base, head = split_range(span)
     if not repository.commits(f"{base}..{head}"):
         raise click.UsageError(f"{head} has no commits that {base} lacks")
     branch = current_branch(repository) if head == "HEAD" else head
